@@ -1,0 +1,72 @@
+import { centre, clamp } from "../../geometry";
+import type { Anchor, Box } from "../../protocol";
+import { isWithin, surroundingsOf } from "../describe/container";
+import { pathTo, rootAt, TEST_ID_SELECTOR, testIdOf } from "../describe/selector";
+import { rootOf } from "../tree";
+import { bestOf } from "./score";
+import { ownTraitsOf, traitsOf } from "./traits";
+
+/** Describes an element so that it can be found again, and where in it a mark at `box` lies. */
+export function anchorTo(element: Element, box: Box, token: string): Anchor {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const middle = centre(box);
+  const shareOf = (offset: number, size: number): number =>
+    Number(clamp(offset / (size || 1), 0, 1).toFixed(4));
+  const share = { x: shareOf(middle.x - x, width), y: shareOf(middle.y - y, height) };
+  const { container, height: levels, twins } = surroundingsOf(element);
+  const testid = testIdOf(element);
+  const sharingTestId = [...rootOf(element).querySelectorAll(TEST_ID_SELECTOR)].filter(
+    (other) => testIdOf(other) === testid,
+  );
+  return {
+    token,
+    path: pathTo(element),
+    traits: traitsOf(element),
+    within: container?.name ?? "",
+    within_levels: levels,
+    twins,
+    testid_is_unique: sharingTestId.length === 1,
+    share,
+    beyond: {
+      x: Number((middle.x - x - share.x * width).toFixed(1)),
+      y: Number((middle.y - y - share.y * height).toFixed(1)),
+    },
+  };
+}
+
+/** Where a mark of that size lies when its element is at `element`. It moves, and never stretches. */
+export function markBox({ share, beyond }: Anchor, element: Box, { width, height }: Box): Box {
+  return {
+    x: element.x + share.x * element.width + beyond.x - width / 2,
+    y: element.y + share.y * element.height + beyond.y - height / 2,
+    width,
+    height,
+  };
+}
+
+export function isInItsContainer(anchor: Anchor, element: Element): boolean {
+  return anchor.within !== "" && isWithin(element, anchor.within, anchor.within_levels);
+}
+
+/** The element that an anchor describes, if one clearly is it. */
+export function find(anchor: Anchor, lastNode: Element | null): Element | null {
+  const root = rootAt(anchor.path);
+  if (!root) return null;
+  const was = anchor.traits;
+  const inPlace = lastNode?.isConnected ? lastNode : root.querySelector(anchor.path.at(-1) ?? ":not(*)");
+  const pool = [CSS.escape(was.tag), was.id && `#${CSS.escape(was.id)}`, was.testid && TEST_ID_SELECTOR];
+  const shortlist = [...root.querySelectorAll(pool.filter(Boolean).join())].filter((element) => {
+    const own = ownTraitsOf(element);
+    const sharesName = (["id", "testid", "label"] as const).some(
+      (name) => was[name] && own[name] === was[name],
+    );
+    return sharesName || (own.tag === was.tag && own.text === was.text);
+  });
+  const candidates = [...new Set(inPlace ? [...shortlist, inPlace] : shortlist)].map((element) => ({
+    element,
+    traits: traitsOf(element),
+    isInPlace: element === inPlace,
+    isWithin: isInItsContainer(anchor, element),
+  }));
+  return bestOf(anchor, candidates)?.element ?? null;
+}

@@ -1,0 +1,130 @@
+// Which elements a drawing is about.
+import { area, bounds, centre, corners, grid, hull, hullContains, polygonArea } from "../geometry";
+import { type Box, MAX_ELEMENTS, type Point } from "../protocol";
+import { ROW } from "./describe/container";
+import { testIdOf } from "./describe/selector";
+import type { Picker } from "./pick";
+import { isPageItself, isRendered, lineage } from "./tree";
+
+const SAMPLES = 600;
+const CLOSEST_SAMPLES = 5;
+/** A drawing that is on average thinner than this is an underline or a strike, and stands for the band around it. */
+const THINNEST = 8;
+const BAND = { above: 16, below: 4 };
+/** The share of an element's box that a drawing must enclose. A ring cuts the corners off its rows. */
+const ENCLOSED = 0.5;
+/** The share of a container's contents that a drawing must enclose to be about the container. */
+const WHOLE = 0.85;
+const MOST_LEAVES = 200;
+const MOST_WHEN_NONE_ENCLOSED = 3;
+
+const CONTENT = "a, button, input, select, textarea, img, svg, canvas, video, iframe, embed, object, hr";
+const SCAFFOLDING = "table, thead, tbody, tfoot, ul, ol";
+
+/** What the strokes enclose or cross, most specific first and without the containers behind it. */
+export function covered(strokes: Point[][], picker: Picker): [Element, ...Element[]] {
+  const region = regionOf(strokes.flat());
+  const hits = sample(region, picker);
+  const enclosed = enclosedAmong(new Set([...hits.keys()].flatMap(lineage)), region);
+  const [first, ...rest] = enclosed.length ? enclosed.slice(0, MAX_ELEMENTS) : mostCrossed(hits);
+  return [first ?? document.body ?? document.documentElement, ...rest];
+}
+
+function mostCrossed(hits: Map<Element, number>): Element[] {
+  const byHits = [...hits].sort(([, a], [, b]) => b - a).map(([element]) => element);
+  const behind = new Set(byHits.flatMap((element) => lineage(element).slice(1)));
+  return byHits
+    .filter((element) => !behind.has(element) && !isPageItself(element))
+    .slice(0, MOST_WHEN_NONE_ENCLOSED);
+}
+
+function regionOf(points: Point[]): Point[] {
+  const outline = hull(points);
+  const { width, height } = bounds(points);
+  if (polygonArea(outline) > THINNEST * Math.hypot(width, height)) return outline;
+  const band = ({ x, y }: Point): Point[] =>
+    corners({ x: x - BAND.below, y: y - BAND.above, width: 2 * BAND.below, height: BAND.above + BAND.below });
+  return hull(points.flatMap(band));
+}
+
+/** How often each element is on top within the region. */
+function sample(region: Point[], picker: Picker): Map<Element, number> {
+  const box = bounds(region);
+  const step = Math.max(CLOSEST_SAMPLES, Math.sqrt(area(box) / SAMPLES));
+  const hits = new Map<Element, number>();
+  for (const point of grid(box, Math.ceil(box.width / step), Math.ceil(box.height / step))) {
+    const element = hullContains(region, point) && picker.at(point);
+    if (element) hits.set(element, (hits.get(element) ?? 0) + 1);
+  }
+  return hits;
+}
+
+function enclosedAmong(candidates: Set<Element>, region: Point[]): Element[] {
+  const enclosed = [...candidates].filter((element) => isEnclosed(element, region));
+  let named = outermost(enclosed.filter(isSomething));
+  // Too many to list are better named by the table or list that holds them.
+  if (named.length > MAX_ELEMENTS) named = outermost(enclosed);
+  // A loose ring around rows also catches bits of the rows next to them.
+  const lists = new Set(named.filter((element) => element.matches(ROW)).map((row) => row.parentElement));
+  const isStray = (element: Element): boolean =>
+    lineage(element)
+      .slice(1)
+      .some((around) => around.matches(ROW) && lists.has(around.parentElement));
+  // By order of magnitude, so that things of a kind stay in reading order.
+  const size = (element: Element): number => Math.round(Math.log10(1 + area(extentOf(element))));
+  return named
+    .filter((element) => !isStray(element))
+    .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1))
+    .sort((a, b) => (a.localName === b.localName && a.parentNode === b.parentNode ? 0 : size(a) - size(b)));
+}
+
+function outermost(elements: Element[]): Element[] {
+  const all = new Set(elements);
+  return elements.filter(
+    (element) =>
+      !lineage(element)
+        .slice(1)
+        .some((around) => all.has(around)),
+  );
+}
+
+function isEnclosed(element: Element, region: Point[]): boolean {
+  const box = extentOf(element);
+  const share = (points: Point[]): number =>
+    points.filter((point) => hullContains(region, point)).length / points.length;
+  if (!area(box) || share(grid(box, 7, 7)) < ENCLOSED) return false;
+  if (isContent(element) || element.matches(ROW)) return true;
+  const leaves = [...element.querySelectorAll("*")]
+    .slice(0, MOST_LEAVES)
+    .filter((inner) => isContent(inner) && isRendered(inner));
+  return !leaves.length || share(leaves.map((leaf) => centre(extentOf(leaf)))) >= WHOLE;
+}
+
+/** Whether a person sees it as a thing, and not as the space that other things are in. */
+function isSomething(element: Element): boolean {
+  if (element.matches(SCAFFOLDING)) return false;
+  if (isContent(element) || element.matches(ROW) || testIdOf(element)) return true;
+  const style = getComputedStyle(element);
+  return (
+    style.backgroundColor !== "rgba(0, 0, 0, 0)" ||
+    style.backgroundImage !== "none" ||
+    style.boxShadow !== "none" ||
+    style.borderLeftWidth !== "0px"
+  );
+}
+
+function isContent(element: Element): boolean {
+  return element.matches(CONTENT) || hasOwnText(element);
+}
+
+function hasOwnText(element: Element): boolean {
+  return [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+}
+
+/** A heading's box spans the page, but what a person rings is its words. */
+function extentOf(element: Element): Box {
+  if (element.matches(CONTENT) || !hasOwnText(element)) return element.getBoundingClientRect();
+  const words = new Range();
+  words.selectNodeContents(element);
+  return words.getBoundingClientRect();
+}

@@ -1,0 +1,27 @@
+import type { FromPage, FromPanel } from "../messages";
+import { Channel, contentWindowOf, dataOf, listen, port1Of, port2Of, post, startPort } from "./builtins";
+
+/** The page side's end of the port to the panel. */
+export class PanelLink {
+  #port: MessagePort | undefined;
+  readonly #secret: string;
+  readonly #onMessage: (message: FromPanel) => void;
+
+  constructor(secret: string, onMessage: (message: FromPanel) => void) {
+    this.#secret = secret;
+    this.#onMessage = onMessage;
+  }
+
+  /** Each time its frame enters the document, there is a new panel in it. */
+  connect(frame: HTMLIFrameElement): void {
+    const channel = new Channel();
+    this.#port = port1Of(channel);
+    listen<MessageEvent>(this.#port, "message", (event) => this.#onMessage(dataOf(event)));
+    startPort(this.#port);
+    contentWindowOf(frame)?.postMessage(this.#secret, "*", [port2Of(channel)]);
+  }
+
+  send(message: FromPage): void {
+    if (this.#port) post(this.#port, message);
+  }
+}

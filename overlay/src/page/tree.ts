@@ -1,0 +1,26 @@
+/** The parent element, or at the top of a shadow tree its host. */
+export function parentOf(element: Element): Element | null {
+  const parent = element.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : element.parentElement;
+}
+
+/** The element and those around it, innermost first, as far as `<body>`, which is left out. */
+export function lineage(element: Element): Element[] {
+  const found: Element[] = [];
+  for (let each: Element | null = element; each && !isPageItself(each); each = parentOf(each)) {
+    found.push(each);
+  }
+  return found;
+}
+
+export function isPageItself(element: Element): boolean {
+  return element === document.body || element === document.documentElement;
+}
+
+export function rootOf(element: Element): Document | ShadowRoot {
+  return element.getRootNode() as Document | ShadowRoot;
+}
+
+export function isRendered(element: Element): boolean {
+  return element.checkVisibility({ visibilityProperty: true });
+}

@@ -1,0 +1,33 @@
+import { BINDING } from "./protocol";
+
+const PLAYWRIGHT_BINDING = "__playwright__binding__";
+
+/** Whether this is a blank frame with an origin of its own, which no page script can reach into. */
+export function isPanelFrame(): boolean {
+  if (location.href !== "about:blank" || window === top || parent !== top || canReadTop()) return false;
+  // Only a sandbox makes even this frame's own blank children foreign to it.
+  const probe = document.createElement("iframe");
+  document.documentElement.append(probe);
+  const isSandboxed = probe.contentDocument === null;
+  probe.remove();
+  return isSandboxed;
+}
+
+/** Cuts this window off from the server. Returns false if that was done before. */
+export function sealBinding(): boolean {
+  Reflect.deleteProperty(window, BINDING);
+  return Reflect.defineProperty(window, PLAYWRIGHT_BINDING, {
+    value: () => {},
+    writable: false,
+    configurable: false,
+    enumerable: false,
+  });
+}
+
+function canReadTop(): boolean {
+  try {
+    return top?.location.href !== undefined;
+  } catch {
+    return false;
+  }
+}

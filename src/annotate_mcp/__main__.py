@@ -1,0 +1,3 @@
+from annotate_mcp.cli import main
+
+main()

@@ -1,0 +1,99 @@
+"""Puts the overlay into every document, and lets only its panels through to the review."""
+
+import logging
+import secrets
+from importlib import resources
+from typing import TypedDict
+
+import anyio
+from playwright.async_api import BrowserContext, Frame, Page
+from pydantic import ValidationError
+
+from annotate_mcp.browser.drafts import Drafts
+from annotate_mcp.browser.panel import Panel
+from annotate_mcp.browser.protocol import BINDING, COMMAND, MAX_MESSAGE_LENGTH, Outcome, Secrets
+from annotate_mcp.browser.services import Services
+from annotate_mcp.browser.tab import Tab
+from annotate_mcp.browser.tabs import Tabs
+from annotate_mcp.errors import AnnotateError, first_problem
+
+logger = logging.getLogger(__name__)
+
+
+class _Caller(TypedDict):
+    page: Page
+    frame: Frame
+
+
+class Bridge:
+    def __init__(self, tabs: Tabs, services: Services, unfinished_shots: dict[int, anyio.Event]) -> None:
+        self._tabs = tabs
+        self._services = services
+        self._unfinished_shots = unfinished_shots
+        self._secrets = Secrets(binding=secrets.token_hex(), port=secrets.token_hex())
+        self._panels: dict[Frame, Panel] = {}
+
+    async def install(self, context: BrowserContext) -> None:
+        context.on("framedetached", self._drop)
+        context.on("pageclose", self._drop_all_in)
+        bundle = resources.files(__package__).joinpath("overlay.js").read_text(encoding="utf-8")
+        # The binding comes first, so that the script finds it there to hide.
+        await context.expose_binding(BINDING, self._on_call)
+        await context.add_init_script(
+            f'(function (secrets) {{"use strict";\n{bundle}\n}})({self._secrets.model_dump_json()});'
+        )
+
+    @property
+    def panels(self) -> list[Panel]:
+        return [panel for panel in self._panels.values() if panel.is_showing]
+
+    def panel_in(self, tab: Tab) -> Panel | None:
+        return next((panel for panel in self.panels if panel.tab is tab), None)
+
+    def close(self) -> None:
+        for frame in list(self._panels):
+            self._drop(frame)
+
+    async def _on_call(
+        self, caller: _Caller, secret: object = None, message: object = None, *_: object
+    ) -> str:
+        """Never raises, because Playwright would hand the traceback to the caller."""
+        if not (isinstance(secret, str) and isinstance(message, str) and self._is_panel(caller, secret)):
+            return ""
+        try:
+            if len(message) > MAX_MESSAGE_LENGTH:
+                raise AnnotateError("That is too much for one mark. Shorten the note.")
+            outcome = await self._panel_for(caller).handle(COMMAND.validate_json(message))
+        except AnnotateError as error:
+            outcome = Outcome(error=str(error))
+        except ValidationError as error:
+            outcome = Outcome(error=f"The page gave a place that cannot be marked ({first_problem(error)}).")
+        except Exception:
+            logger.exception("A command from the panel failed.")
+            outcome = Outcome(error="That did not work. The server's log says why.")
+        return outcome.model_dump_json()
+
+    def _is_panel(self, caller: _Caller, secret: str) -> bool:
+        frame = caller["frame"]
+        return (
+            secret.isascii()
+            and secrets.compare_digest(secret, self._secrets.binding)
+            and frame.parent_frame is caller["page"].main_frame
+            and not frame.is_detached()
+        )
+
+    def _panel_for(self, caller: _Caller) -> Panel:
+        frame = caller["frame"]
+        if frame not in self._panels:
+            tab = self._tabs.of(caller["page"])
+            drafts = Drafts(tab, self._services, self._unfinished_shots)
+            self._panels[frame] = Panel(tab, self._tabs, drafts, self._services)
+        return self._panels[frame]
+
+    def _drop(self, frame: Frame) -> None:
+        if panel := self._panels.pop(frame, None):
+            panel.close()
+
+    def _drop_all_in(self, page: Page) -> None:
+        for frame in [frame for frame in self._panels if frame.page is page]:
+            self._drop(frame)

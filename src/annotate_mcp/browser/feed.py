@@ -1,0 +1,47 @@
+"""Works out which marks a panel has yet to hear about."""
+
+from urllib.parse import urlsplit
+
+from annotate_mcp import urls
+from annotate_mcp.browser.protocol import MarkView
+from annotate_mcp.review.models import Mark, Shape
+
+
+class Feed:
+    def __init__(self) -> None:
+        self._known: dict[int, Mark] = {}
+        self._route: str | None = None
+
+    def advance(self, marks: list[Mark], url: str) -> tuple[list[MarkView], list[int]]:
+        """The marks that are new or changed for a tab at `url`, and the ids of those that have gone."""
+        route = urls.route(url)
+        routes_left_or_entered = {route, self._route} if route != self._route else set()
+        changed = [
+            _view(mark, url)
+            for mark in marks
+            if self._known.get(mark.id) is not mark or urls.route(mark.url) in routes_left_or_entered
+        ]
+        known = {mark.id: mark for mark in marks}
+        removed = list(self._known.keys() - known.keys())
+        self._known, self._route = known, route
+        return changed, removed
+
+
+def _view(mark: Mark, tab_url: str) -> MarkView:
+    is_here = urls.route(mark.url) == urls.route(tab_url)
+    element = mark.elements[0]
+    page = urlsplit(urls.route(mark.url))
+    host = "" if urls.origin(mark.url) == urls.origin(tab_url) else page.netloc
+    return MarkView(
+        id=mark.id,
+        token=mark.anchor.token,
+        kind=mark.kind,
+        status=mark.status,
+        note=mark.note,
+        subject=element.name or element.text or element.tag,
+        page=host + (page._replace(scheme="", netloc="").geturl() or "/"),
+        reply=mark.replies[-1].text if mark.replies else None,
+        shape=Shape(kind=mark.kind, box=mark.box, strokes=mark.strokes, anchor=mark.anchor)
+        if is_here
+        else None,
+    )

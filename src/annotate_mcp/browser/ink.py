@@ -1,0 +1,51 @@
+"""Frames a mark in a picture and draws it there as the overlay shows it."""
+
+from annotate_mcp.browser.protocol import ACCENT, BADGE_SIZE, INK_WIDTH, Sighted
+from annotate_mcp.geometry import Box
+from annotate_mcp.imaging import Canvas, Picture
+from annotate_mcp.review.models import Mark
+
+_CLOSED_COLOR = "#5f6b7a"
+_CONTEXT = 48
+_SMALLEST_CROP = (400, 240)
+_LARGEST_WHOLE_ELEMENT = (900, 500)
+_MOST_CROP_PIXELS = (1280, 1280)
+
+
+def as_placed(mark: Mark) -> Sighted:
+    return Sighted(
+        id=mark.id, box=mark.placed_box, badge=mark.badge, element=mark.elements[0].box, clipped=False
+    )
+
+
+def crop(picture: Picture, mark: Mark, seen: Sighted) -> Picture:
+    """The mark, its number and a pin's element unless that is huge, with some context around them."""
+    subject = seen.box.joined(Box.at(seen.box.offset(seen.badge.x, seen.badge.y)))
+    if element := _framed_element(mark, seen):
+        subject = subject.joined(element)
+    frame = subject.grown(
+        max(_CONTEXT, (_SMALLEST_CROP[0] - subject.width) / 2),
+        max(_CONTEXT, (_SMALLEST_CROP[1] - subject.height) / 2),
+    )
+    return picture.cropped(frame).fitted(*_MOST_CROP_PIXELS)
+
+
+def draw(canvas: Canvas, mark: Mark, seen: Sighted) -> None:
+    color = _CLOSED_COLOR if mark.is_closed else ACCENT
+    badge = seen.box.offset(seen.badge.x, seen.badge.y)
+    if mark.kind == "pin":
+        tip = seen.box.offset(0, 0)
+        if element := _framed_element(mark, seen):
+            canvas.outline(element.grown(2, 2), color, width=1)
+        canvas.lines([[tip, badge]], color, width=1.5)
+        canvas.lines([[tip]], color, width=5)
+    else:
+        strokes = [[seen.box.offset(x, y) for x, y in stroke] for stroke in mark.strokes]
+        canvas.lines(strokes, color, INK_WIDTH)
+    canvas.badge(badge, str(mark.id), color, BADGE_SIZE)
+
+
+def _framed_element(mark: Mark, seen: Sighted) -> Box | None:
+    element, (width, height) = seen.element, _LARGEST_WHOLE_ELEMENT
+    fits = element is not None and element.width <= width and element.height <= height
+    return element if mark.kind == "pin" and fits else None

@@ -1,0 +1,157 @@
+"""Starts a browser that behaves as a person's own, on a profile that nothing else is using."""
+
+import os
+import re
+import shutil
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+
+import anyio
+import filelock
+from playwright.async_api import BrowserContext, Error, Playwright, async_playwright
+
+from annotate_mcp.browser import discovery
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.settings import Settings
+
+_ARGUMENTS = [
+    # Sign-in pages turn away a browser that says it is automated.
+    "--disable-blink-features=AutomationControlled",
+    # Keeps session cookies. The tabs that it would bring back too are removed first.
+    "--restore-last-session",
+    "--hide-crash-restore-bubble",
+]
+_HEADLESS_ARGUMENTS = ["--window-size=1280,900"]
+_UNWANTED_DEFAULTS = ["--disable-extensions", "--disable-prompt-on-repost", "--enable-automation"]
+_CLOSE_SECONDS = 10
+
+_NO_DISPLAY = (
+    "There is no display to show the review window on. Run the server in a desktop session, "
+    "and have the client pass DISPLAY (or WAYLAND_DISPLAY) to it."
+)
+
+
+@asynccontextmanager
+async def launched(settings: Settings, progress: discovery.Progress) -> AsyncIterator[BrowserContext]:
+    candidates = discovery.candidates(settings)
+    if not settings.headless and not discovery.has_display():
+        raise AnnotateError(_NO_DISPLAY)
+    with _sole_use_of(settings.profile_folder):
+        async with _driver() as playwright:
+            context = await _first_that_starts(playwright, candidates, settings, progress)
+            try:
+                await _leave_to_the_person(context)
+                yield context
+            finally:
+                with anyio.move_on_after(_CLOSE_SECONDS, shield=True), suppress(Error):
+                    await context.close()
+
+
+@contextmanager
+def _sole_use_of(profile: Path) -> Iterator[None]:
+    """Chromium's own lock would answer a second start by opening a stray tab in the first."""
+    try:
+        profile.mkdir(mode=0o700, parents=True, exist_ok=True)
+        held = filelock.FileLock(profile / "annotate.lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise _in_use(profile) from None
+    except OSError as error:
+        raise AnnotateError(
+            f"Cannot write to the browser profile {profile} ({error.strerror}). "
+            "Mend that, or set ANNOTATE_PROFILE to another folder."
+        ) from error
+    with held:
+        shutil.rmtree(profile / "Default" / "Sessions", ignore_errors=True)
+        yield
+
+
+@asynccontextmanager
+async def _driver() -> AsyncIterator[Playwright]:
+    """The driver closes its browsers when we exit, however we do."""
+    # Without this, one malformed message from a page ends the driver. It has no other way in for options.
+    option = "--unhandled-rejections=warn"
+    if option not in (options := os.environ.get("NODE_OPTIONS", "")):
+        os.environ["NODE_OPTIONS"] = f"{options} {option}".strip()
+    with anyio.CancelScope(shield=True):
+        playwright = await async_playwright().start()
+    try:
+        yield playwright
+    finally:
+        with anyio.move_on_after(_CLOSE_SECONDS, shield=True):
+            await playwright.stop()
+
+
+async def _first_that_starts(
+    playwright: Playwright, candidates: list[Path | str], settings: Settings, progress: discovery.Progress
+) -> BrowserContext:
+    try:
+        for candidate in candidates:
+            try:
+                return await _start(playwright, candidate, settings)
+            except Error as error:
+                if isinstance(candidate, Path) or not re.search("is not found|doesn't exist", error.message):
+                    raise
+        own = Path(playwright.chromium.executable_path)
+        if not await anyio.Path(own).exists():
+            await discovery.install_chromium(progress)
+        return await _start(playwright, own, settings)
+    except Error as error:
+        raise _explained(error, settings) from error
+
+
+async def _start(playwright: Playwright, browser: Path | str, settings: Settings) -> BrowserContext:
+    return await playwright.chromium.launch_persistent_context(
+        settings.profile_folder,
+        executable_path=browser if isinstance(browser, Path) else None,
+        channel=browser if isinstance(browser, str) else None,
+        headless=settings.headless,
+        args=[*_ARGUMENTS, *(_HEADLESS_ARGUMENTS if settings.headless else []), *settings.browser_args],
+        ignore_default_args=_UNWANTED_DEFAULTS,
+        # Chromium refuses to sandbox itself as root.
+        chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
+        no_viewport=True,
+        color_scheme="null",
+        contrast="null",
+        forced_colors="null",
+        reduced_motion="null",
+        timeout=30_000,
+    )
+
+
+async def _leave_to_the_person(context: BrowserContext) -> None:
+    """Playwright would dismiss every alert, and put downloads in a folder that it deletes."""
+    context.on("dialog", lambda _dialog: None)
+    assert context.browser is not None
+    session = await context.browser.new_browser_cdp_session()
+    await session.send("Browser.setDownloadBehavior", {"behavior": "default"})
+
+
+def _explained(error: Error, settings: Settings) -> AnnotateError:
+    log = error.message
+    if re.search("ProcessSingleton|existing browser session|already in use", log):
+        return _in_use(settings.profile_folder)
+    if re.search("Missing X server|without having a XServer|platform failed to initialize", log):
+        return AnnotateError(_NO_DISPLAY)
+    if re.search("No usable sandbox|sandboxing failed|SUID sandbox|move to new namespace", log):
+        return AnnotateError(
+            "The browser cannot start its sandbox here. Install Google Chrome or your system's Chromium, "
+            "allow user namespaces, or, for pages you trust, set ANNOTATE_BROWSER_ARGS=--no-sandbox."
+        )
+    if "Unsupported chromium channel" in log:
+        return AnnotateError(
+            f"{settings.channel!r} is not a browser channel. "
+            "Set ANNOTATE_CHANNEL to chrome or msedge, or unset it."
+        )
+    said = re.findall(r"\[err\] (.+)", log) or [log.splitlines()[0].partition(": ")[2]]
+    return AnnotateError(
+        f"The browser did not start ({said[-1].strip()[:200]}). "
+        "Check that it runs by itself, or set ANNOTATE_BROWSER to another Chromium-based one."
+    )
+
+
+def _in_use(profile: Path) -> AnnotateError:
+    return AnnotateError(
+        f"The browser profile {profile} is in use by another window. "
+        "Close that window, or set ANNOTATE_PROFILE to another folder."
+    )

@@ -1,0 +1,112 @@
+"""The server's end of one document's panel."""
+
+import itertools
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+import anyio
+
+from annotate_mcp.browser import protocol
+from annotate_mcp.browser.drafts import Drafts
+from annotate_mcp.browser.feed import Feed
+from annotate_mcp.browser.protocol import Look, Outcome, Sighting, Situation, Update
+from annotate_mcp.browser.services import Services
+from annotate_mcp.browser.tab import Tab
+from annotate_mcp.browser.tabs import Tabs
+
+
+@dataclass
+class _OpenLook:
+    sighting: Sighting | None = None
+    reported: anyio.Event = field(default_factory=anyio.Event)
+    finished: anyio.Event = field(default_factory=anyio.Event)
+
+
+class Panel:
+    def __init__(self, tab: Tab, tabs: Tabs, drafts: Drafts, services: Services) -> None:
+        self.tab = tab
+        self.is_showing = False
+        """Whether it has taken its first update, and so shows the marks."""
+        self._tabs = tabs
+        self._drafts = drafts
+        self._services = services
+        self._feed = Feed()
+        self._situation: Situation | None = None
+        self._newest_pull: object = None
+        self._tickets = itertools.count()
+        self._untold_looks: list[Look] = []
+        self._open_looks: dict[int, _OpenLook] = {}
+
+    async def handle(self, command: protocol.Command) -> Outcome:
+        match command:
+            case protocol.Pull():
+                return Outcome(update=await self._next_update())
+            case protocol.Place():
+                await self._drafts.place(command.draft, command.placement, capture=command.capture)
+            case protocol.Keep():
+                self._drafts.keep(command.draft, command.note)
+            case protocol.Save():
+                return Outcome(saved=self._drafts.save(command.draft, command.note).id)
+            case protocol.Discard():
+                self._drafts.discard(command.draft)
+            case protocol.Erase():
+                self._services.review.delete([command.id])
+            case protocol.Send():
+                self._services.review.send(command.ids)
+            case protocol.Answer():
+                self._services.access.answer(command.origin, allowed=command.allowed)
+            case protocol.Attend():
+                self._tabs.attend(self.tab)
+            case protocol.Report():
+                if look := self._open_looks.get(command.ticket):
+                    look.sighting = command.sighting
+                    look.reported.set()
+                    await look.finished.wait()
+        return Outcome()
+
+    @asynccontextmanager
+    async def looking(self, seconds: float, *, veiled: bool) -> AsyncIterator[Sighting | None]:
+        """Where the marks are, or None if the page does not say in time. A veil lasts for the block."""
+        ticket = next(self._tickets)
+        self._open_looks[ticket] = look = _OpenLook()
+        self._untold_looks.append(Look(ticket=ticket, veiled=veiled))
+        self._services.changes.announce()
+        try:
+            with anyio.move_on_after(seconds):
+                await look.reported.wait()
+            yield look.sighting
+        finally:
+            self._open_looks.pop(ticket).finished.set()
+
+    def close(self) -> None:
+        self._newest_pull = None
+        for look in self._open_looks.values():
+            look.reported.set()
+        self._drafts.rescue()
+        self._services.changes.announce()
+
+    async def _next_update(self) -> Update | None:
+        self._newest_pull = pull = object()
+        if self._situation and not self.is_showing:
+            self.is_showing = True
+            self._services.changes.announce()
+        while self._newest_pull is pull:
+            changed = self._services.changes.upcoming()
+            if update := self._news():
+                return update
+            with anyio.CancelScope(deadline=self._services.presence.deadline):
+                await changed.wait()
+        return None
+
+    def _news(self) -> Update | None:
+        changed, removed = self._feed.advance(self._services.review.state.marks, self.tab.url)
+        situation = Situation(
+            agent=self._services.presence.state,
+            asked=list(self._services.access.asked),
+            is_current_tab=self._tabs.current is self.tab,
+        )
+        if not (changed or removed or self._untold_looks or situation != self._situation):
+            return None
+        looks, self._untold_looks, self._situation = self._untold_looks, [], situation
+        return Update(changed=changed, removed=removed, situation=situation, looks=looks)

@@ -1,0 +1,120 @@
+"""The review window while it is open."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import anyio
+from playwright.async_api import Error
+
+from annotate_mcp import urls
+from annotate_mcp.browser.bridge import Bridge
+from annotate_mcp.browser.discovery import Progress
+from annotate_mcp.browser.launch import launched
+from annotate_mcp.browser.panel import Panel
+from annotate_mcp.browser.protocol import Sighting
+from annotate_mcp.browser.services import Services
+from annotate_mcp.browser.tab import Tab
+from annotate_mcp.browser.tabs import Tabs
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.review import markdown
+from annotate_mcp.settings import Settings
+
+_LOAD_SECONDS = 15
+_MOUNT_SECONDS = 3
+_SURVEY_SECONDS = 0.5  # A page busier than this keeps its last known positions.
+
+
+class RunningWindow:
+    def __init__(self, tabs: Tabs, bridge: Bridge, services: Services) -> None:
+        self.tabs = tabs
+        self.bridge = bridge
+        self._services = services
+
+    @property
+    def tab(self) -> Tab:
+        if not self.tabs.current:
+            raise AnnotateError("The review window was closed. Call annotate_open to start it again.")
+        return self.tabs.current
+
+    async def show(self, url: str | None, width: int | None, height: int | None) -> str:
+        """Bring the window forward, at that address and size, and say what the reviewer now sees."""
+        tab = self.tab
+        await tab.bring_to_front()
+        is_emulated = await tab.resize(width, height) if width or height else False
+        status = await tab.go_to(url) if url else None
+        if tab.url == "about:blank":
+            return "The review window is open on a blank tab. Give a url, or let the reviewer type one."
+        panel = await self._panel_once_loaded(tab)
+        may_read = self._services.access.may_read(tab.url)
+        # Where a redirect led is already something of the page.
+        address = tab.url if may_read else urls.without_credentials(url or urls.origin(tab.url))
+        said = [f"The review window shows {markdown.inline(markdown.clipped(address, 200))}"]
+        with suppress(AnnotateError):
+            said[0] += " at {}×{}".format(*await tab.size())
+        if is_emulated:
+            said.append("No window can have that size, so this tab keeps it until you give another")
+        if may_read and status and status >= 400:
+            said.append(f"It answered with HTTP {status}")
+        if panel:
+            said.append("Ask the reviewer to mark it and press Send, then call annotate_wait")
+        elif tab.has_dialog:
+            said.append("The toolbar appears once the reviewer has answered its dialog. Call annotate_wait")
+        else:
+            said.append(
+                "It has no toolbar: it is still loading, is not an HTML page, or forbids all scripts. "
+                "Call annotate_open again, or open another page"
+            )
+        return ". ".join(said) + "."
+
+    async def survey(self) -> None:
+        """Have every tab that shows marks say where they now are. The current tab has the last word."""
+        routes = {urls.route(mark.url) for mark in self._services.review.state.marks}
+        sightings: dict[Tab, Sighting] = {}
+
+        async def ask(panel: Panel) -> None:
+            async with panel.looking(_SURVEY_SECONDS, veiled=False) as sighting:
+                if sighting:
+                    sightings[panel.tab] = sighting
+
+        async with anyio.create_task_group() as tasks:
+            for panel in self.bridge.panels:
+                if urls.route(panel.tab.url) in routes and not panel.tab.has_dialog:
+                    tasks.start_soon(ask, panel)
+        for tab in sorted(sightings, key=lambda tab: tab is self.tabs.current):
+            self.record(tab, sightings[tab])
+
+    def record(self, tab: Tab, sighting: Sighting) -> None:
+        """Take a tab's word for the positions of its own page's marks, and no others."""
+        review, route = self._services.review, urls.route(tab.url)
+        own = {mark.id for mark in review.state.marks if urls.route(mark.url) == route}
+        review.move({seen.id: (seen.box, bool(seen.element)) for seen in sighting.marks if seen.id in own})
+
+    async def _panel_once_loaded(self, tab: Tab) -> Panel | None:
+        changes = self._services.changes
+
+        async def mount_within_time_of_load(scope: anyio.CancelScope) -> None:
+            with suppress(Error):
+                await tab.page.wait_for_load_state("domcontentloaded", timeout=0)
+            scope.deadline = min(scope.deadline, anyio.current_time() + _MOUNT_SECONDS)
+
+        async with anyio.create_task_group() as tasks:
+            tasks.cancel_scope.deadline = anyio.current_time() + _LOAD_SECONDS
+            tasks.start_soon(mount_within_time_of_load, tasks.cancel_scope)
+            while not self.bridge.panel_in(tab):
+                await changes.upcoming().wait()
+            tasks.cancel_scope.cancel()
+        return self.bridge.panel_in(tab)
+
+
+@asynccontextmanager
+async def running_window(
+    settings: Settings, services: Services, unfinished_shots: dict[int, anyio.Event], progress: Progress
+) -> AsyncIterator[RunningWindow]:
+    async with launched(settings, progress) as context:
+        tabs = Tabs(context, services.changes)
+        bridge = Bridge(tabs, services, unfinished_shots)
+        try:
+            await bridge.install(context)
+            yield RunningWindow(tabs, bridge, services)
+        finally:
+            bridge.close()

@@ -1,0 +1,144 @@
+"""One tab of the review window: where it is, how large, and what it shows."""
+
+import base64
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import anyio
+from playwright.async_api import CDPSession, Error, Page
+from playwright.async_api import TimeoutError as PlaywrightTimeoutError
+from pydantic import TypeAdapter, ValidationError
+
+from annotate_mcp import urls
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.geometry import Box
+
+_CALL_SECONDS = 10
+_ANSWER_SECONDS = 30  # A dev server compiles on its first request.
+_RESIZE_MILLISECONDS = 700
+_TALLEST_CAPTURE = 16_000  # Chromium's textures end at 16,384.
+_SIZE = TypeAdapter(tuple[int, int])
+
+_WHY_NO_ANSWER = {
+    "CONNECTION_REFUSED": "nothing is listening there. Start the app, or check the port",
+    "NAME_NOT_RESOLVED": "that host is unknown. Check its spelling and the network",
+    "SSL_PROTOCOL_ERROR": "it does not speak https. Try it with http://",
+    "CERT_": "its certificate is not trusted. The reviewer can accept it in the review window",
+    "UNSAFE_PORT": "browsers refuse that port. Serve the app on another",
+    "ABORTED": "the load was stopped, by the reviewer or by a download. Try again",
+}
+
+
+class Tab:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.has_dialog = False
+        self._session: CDPSession | None = None
+        page.on("dialog", lambda _dialog: setattr(self, "has_dialog", True))
+        page.on("dialogclosed", lambda _dialog: setattr(self, "has_dialog", False))
+
+    @property
+    def url(self) -> str:
+        return urls.without_credentials(self.page.url)
+
+    async def bring_to_front(self) -> None:
+        with self._bounded():
+            await self.page.bring_to_front()
+
+    async def go_to(self, url: str) -> int | None:
+        """Navigate, and return the HTTP status if there is one."""
+        shown = urls.without_credentials(url)
+        self._require_no_dialog()
+        try:
+            response = await self.page.goto(url, wait_until="commit", timeout=_ANSWER_SECONDS * 1000)
+        except PlaywrightTimeoutError as error:
+            self._require_no_dialog()
+            raise AnnotateError(
+                f"{shown} did not answer in {_ANSWER_SECONDS} s. Check that the app is running."
+            ) from error
+        except Error as error:
+            code = match[1] if (match := re.search(r"net::ERR_(\w+)", error.message)) else "ABORTED"
+            why = next(
+                (why for start, why in _WHY_NO_ANSWER.items() if code.startswith(start)),
+                f"the browser says ERR_{code}. Check the address and that the app is running",
+            )
+            raise AnnotateError(f"{shown} did not open: {why}.") from error
+        return response.status if response else None
+
+    async def size(self) -> tuple[int, int]:
+        with self._bounded():
+            return _SIZE.validate_python(await self.page.evaluate("[innerWidth, innerHeight]"))
+
+    async def resize(self, width: int | None, height: int | None) -> bool:
+        """Give the viewport that size. Returns whether it is emulated, because no window can have it."""
+        with self._bounded():
+            await self._send("Emulation.clearDeviceMetricsOverride")
+            window = {"windowId": (await self._send("Browser.getWindowForTarget"))["windowId"]}
+            await self._send("Browser.setWindowBounds", **window, bounds={"windowState": "normal"})
+            now = await self.size()
+            wanted = [width or now[0], height or now[1]]
+            await self._send("Browser.setContentsSize", **window, width=wanted[0], height=wanted[1])
+            if await self._reaches(wanted):
+                return False
+            await self._send(
+                "Emulation.setDeviceMetricsOverride",
+                width=wanted[0],
+                height=wanted[1],
+                deviceScaleFactor=0,
+                mobile=False,
+            )
+            await self._reaches(wanted)
+            return True
+
+    async def capture(self) -> bytes:
+        """The viewport as a PNG. It is not clipped, because any clip makes a headed window flicker."""
+        with self._bounded():
+            return await self._screenshot()
+
+    async def capture_document(self) -> tuple[bytes, Box]:
+        """The whole page as a PNG, and the area that it shows."""
+        with self._bounded():
+            metrics = await self._send("Page.getLayoutMetrics")
+            area = Box(**metrics["cssContentSize"])
+            area = area.model_copy(update={"height": min(area.height, _TALLEST_CAPTURE)})
+            # The clip is in pixels before the browser's zoom.
+            zoom = metrics["cssVisualViewport"].get("zoom", 1)
+            clip = {name: value * zoom for name, value in area} | {"scale": 1}
+            return await self._screenshot(captureBeyondViewport=True, clip=clip), area
+
+    async def _screenshot(self, **options: object) -> bytes:
+        result = await self._send("Page.captureScreenshot", optimizeForSpeed=True, **options)
+        return base64.b64decode(result["data"])
+
+    async def _reaches(self, size: list[int]) -> bool:
+        with suppress(PlaywrightTimeoutError):
+            await self.page.wait_for_function(
+                "([w, h]) => innerWidth === w && innerHeight === h", arg=size, timeout=_RESIZE_MILLISECONDS
+            )
+            return True
+        return False
+
+    async def _send(self, method: str, **parameters: object) -> dict[str, Any]:
+        self._session = self._session or await self.page.context.new_cdp_session(self.page)
+        return await self._session.send(method, parameters)
+
+    @contextmanager
+    def _bounded(self) -> Iterator[None]:
+        """Every call into a page hangs while it shows an alert or is stuck in a script."""
+        self._require_no_dialog()
+        try:
+            with anyio.fail_after(_CALL_SECONDS):
+                yield
+        except TimeoutError as error:
+            self._require_no_dialog()
+            raise AnnotateError("The page is not responding. Ask the reviewer to reload it.") from error
+        except (Error, ValidationError) as error:
+            raise AnnotateError("The page closed or changed meanwhile. Try again.") from error
+
+    def _require_no_dialog(self) -> None:
+        if self.has_dialog:
+            raise AnnotateError(
+                "The page is showing a dialog. Ask the reviewer to answer it, then try again."
+            )

@@ -1,0 +1,43 @@
+"""The window's tabs, and which of them the reviewer is in."""
+
+import anyio
+from playwright.async_api import BrowserContext, Page
+
+from annotate_mcp.browser.tab import Tab
+from annotate_mcp.changes import Changes
+
+
+class Tabs:
+    """Playwright has every tab believe that it is in front, so the one last opened or touched counts."""
+
+    def __init__(self, context: BrowserContext, changes: Changes) -> None:
+        self.all_closed = anyio.Event()
+        self._changes = changes
+        self._by_recency: dict[Page, Tab] = {}
+        for page in context.pages:
+            self.of(page)
+        context.on("page", lambda page: self.attend(self.of(page)))
+        context.on("close", lambda _context: self.all_closed.set())
+
+    @property
+    def current(self) -> Tab | None:
+        return next(reversed(self._by_recency.values()), None)
+
+    def of(self, page: Page) -> Tab:
+        if page not in self._by_recency:
+            self._by_recency[page] = Tab(page)
+            page.on("close", self._forget)
+            page.on("framenavigated", lambda _frame: self._changes.announce())
+        return self._by_recency[page]
+
+    def attend(self, tab: Tab) -> None:
+        if self._by_recency.pop(tab.page, None):
+            self._by_recency[tab.page] = tab
+            self._changes.announce()
+
+    def _forget(self, page: Page) -> None:
+        del self._by_recency[page]
+        self._changes.announce()
+        # On macOS the browser outlives its last window.
+        if not self._by_recency:
+            self.all_closed.set()

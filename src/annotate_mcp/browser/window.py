@@ -1,0 +1,83 @@
+"""The review window over the server's life: closed, open, closed by the reviewer, open again."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import anyio
+from anyio.abc import TaskStatus
+
+from annotate_mcp import urls
+from annotate_mcp.browser.discovery import Progress
+from annotate_mcp.browser.services import Services
+from annotate_mcp.review.models import Batch
+from annotate_mcp.settings import Settings
+
+if TYPE_CHECKING:
+    from annotate_mcp.browser.running import RunningWindow
+
+_SHOT_SECONDS = 2
+
+
+class ReviewWindow:
+    def __init__(self, settings: Settings, services: Services) -> None:
+        self.running: RunningWindow | None = None
+        self._settings = settings
+        self._services = services
+        self._opening = anyio.Lock()
+        self._exited: anyio.Event | None = None
+        self._unfinished_shots: dict[int, anyio.Event] = {}
+
+    async def open(
+        self, address: str | None, width: int | None, height: int | None, progress: Progress
+    ) -> str:
+        url = urls.from_typed(address) if address and address.strip() else None
+        self._services.store.require_usable()
+        async with self._opening:
+            if not self.running:
+                if self._exited:
+                    await self._exited.wait()
+                await self._services.tasks.start(self._run, progress)
+            assert self.running is not None
+            self._services.handoff.window_opened()
+            return await self.running.show(url, width, height)
+
+    async def close(self) -> bool:
+        """Returns whether it was open."""
+        if not (self.running and self._exited):
+            return False
+        self.running.tabs.all_closed.set()
+        await self._exited.wait()
+        return True
+
+    async def survey(self) -> None:
+        if self.running:
+            await self.running.survey()
+
+    async def finish_shots(self, ids: list[int]) -> None:
+        with anyio.move_on_after(_SHOT_SECONDS):
+            for mark_id in ids:
+                if unfinished := self._unfinished_shots.get(mark_id):
+                    await unfinished.wait()
+
+    async def prepare(self, batch: Batch) -> None:
+        """Bring a batch's positions and shots up to date before it is handed over."""
+        await self.survey()
+        await self.finish_shots(batch.marks)
+
+    async def _run(self, progress: Progress, task_status: TaskStatus[None]) -> None:
+        from annotate_mcp.browser.running import running_window
+
+        self._exited = exited = anyio.Event()
+        try:
+            async with running_window(
+                self._settings, self._services, self._unfinished_shots, progress
+            ) as window:
+                self._services.briefings.warm_up()
+                self.running = window
+                task_status.started()
+                await window.tabs.all_closed.wait()
+                self.running = None
+                self._services.handoff.window_closed()
+        finally:
+            exited.set()

@@ -1,0 +1,14 @@
+"""Failures that a person or an agent can act on."""
+
+from pydantic import ValidationError
+
+
+class AnnotateError(Exception):
+    """Its message names the cause and the next step, and is shown as it stands."""
+
+
+def first_problem(error: ValidationError) -> str:
+    """Say in a few words where some input is wrong, without repeating the input."""
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    return f"{place}: {problem['msg']}" if place else problem["msg"]

@@ -1,0 +1,7 @@
+"""Cropping, drawing on and encoding pictures. No browser, no MCP."""
+
+from annotate_mcp.imaging.drawing import Canvas
+from annotate_mcp.imaging.encoding import Encoded, encode_png, encode_within
+from annotate_mcp.imaging.picture import Picture
+
+__all__ = ["Canvas", "Encoded", "Picture", "encode_png", "encode_within"]

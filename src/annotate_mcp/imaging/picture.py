@@ -1,0 +1,49 @@
+"""A picture that knows which part of a page it shows."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+
+from PIL import Image
+
+from annotate_mcp.geometry import Box, Point
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: Image.Image
+    area: Box
+    """What the image shows, in the units that callers place things in."""
+
+    @classmethod
+    def decode(cls, data: bytes, area: Box) -> Picture:
+        return cls(Image.open(io.BytesIO(data)).convert("RGB"), area)
+
+    @property
+    def scale(self) -> float:
+        """Pixels to the unit."""
+        return self.image.width / self.area.width
+
+    def pixel(self, point: Point) -> tuple[float, float]:
+        return (point.x - self.area.x) * self.scale, (point.y - self.area.y) * self.scale
+
+    def cropped(self, box: Box) -> Picture:
+        box = box.kept_within(self.area)
+        left, top = map(round, self.pixel(box.offset(0, 0)))
+        right, bottom = map(round, self.pixel(box.offset(box.width, box.height)))
+        image = self.image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
+        # The area is taken back from whole pixels, so that what is drawn later lines up.
+        corner = self.area.offset(left / self.scale, top / self.scale)
+        width, height = image.width / self.scale, image.height / self.scale
+        return Picture(image, Box(x=corner.x, y=corner.y, width=width, height=height))
+
+    def fitted(self, width: int, height: int) -> Picture:
+        """Scale down, never up, to fit that many pixels."""
+        factor = min(width / self.image.width, height / self.image.height)
+        return Picture(scaled(self.image, factor), self.area) if factor < 1 else self
+
+
+def scaled(image: Image.Image, factor: float) -> Image.Image:
+    size = max(1, round(image.width * factor)), max(1, round(image.height * factor))
+    return image.resize(size, Image.Resampling.BICUBIC)

@@ -1,0 +1,21 @@
+"""Marks, their store, the hand-off to the agent and its briefings. No browser, no MCP."""
+
+from annotate_mcp.review.briefing import Briefings
+from annotate_mcp.review.handoff import Handoff, NoBatch, Offer
+from annotate_mcp.review.operations import Review, StatusFilter
+from annotate_mcp.review.presence import AgentState, Presence
+from annotate_mcp.review.publisher import Publisher
+from annotate_mcp.review.store import Store
+
+__all__ = [
+    "AgentState",
+    "Briefings",
+    "Handoff",
+    "NoBatch",
+    "Offer",
+    "Presence",
+    "Publisher",
+    "Review",
+    "StatusFilter",
+    "Store",
+]

@@ -1,0 +1,156 @@
+"""What `store.json` holds. Places are CSS pixels of the top document unless a field says otherwise."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from annotate_mcp.geometry import Box, Coordinate, Point, Value
+
+MAX_NOTE_LENGTH = 20_000
+MAX_POINTS = 20_000  # In one drawing; a ring takes about 40.
+MAX_ELEMENTS = 12
+MAX_TEXT_LENGTH = 120
+MAX_SELECTOR_LENGTH = 4_000
+
+Kind = Literal["pin", "stroke"]
+Status = Literal["draft", "sent", "resolved", "dismissed"]
+
+PageText = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
+Selector = Annotated[str, Field(max_length=MAX_SELECTOR_LENGTH)]
+Stroke = Annotated[list[tuple[Coordinate, Coordinate]], Field(min_length=1)]
+
+
+def _within_point_limit(strokes: list[Stroke]) -> list[Stroke]:
+    if sum(map(len, strokes)) > MAX_POINTS:
+        raise ValueError(f"a drawing holds at most {MAX_POINTS:,} points")
+    return strokes
+
+
+class Viewport(Value):
+    width: int = Field(gt=0, le=100_000)
+    height: int = Field(gt=0, le=100_000)
+    pixel_ratio: float = Field(gt=0, le=100)
+    scroll: Point
+
+    @property
+    def box(self) -> Box:
+        return Box(x=self.scroll.x, y=self.scroll.y, width=self.width, height=self.height)
+
+    @property
+    def device(self) -> str:
+        widest = {"phone": 599, "tablet": 1024, "laptop": 1599}
+        return next((name for name, width in widest.items() if self.width <= width), "desktop")
+
+
+class Container(Value):
+    """The row or card that tells an element from its twins."""
+
+    kind: Literal["row", "item", "card", "form", "dialog", "section"]
+    name: PageText
+
+
+class Element(Value):
+    tag: PageText
+    selector: Selector
+    box: Box
+    id: PageText | None = None
+    testid: PageText | None = None
+    classes: PageText | None = None
+    role: PageText | None = None
+    name: PageText | None = None
+    text: PageText | None = None
+    within: Container | None = None
+
+
+class Traits(Value):
+    """What an element is recognised by, whether or not it is rendered."""
+
+    tag: PageText
+    id: PageText
+    testid: PageText
+    classes: PageText
+    label: PageText
+    text: PageText
+    before: PageText
+    after: PageText
+
+
+class Anchor(Value):
+    token: PageText
+    """Lets the document in which the mark was made keep hold of the very node."""
+    path: list[Selector] = Field(max_length=32)
+    """One selector for the document and one for each shadow root on the way."""
+    traits: Traits
+    within: PageText
+    """The name of its row or card, if it has one, which is `within_levels` above it."""
+    within_levels: int = Field(ge=0)
+    twins: int = Field(ge=0)
+    """How many other elements of its tag said the same."""
+    testid_is_unique: bool
+    share: Point
+    """Where the mark's centre lies in the element, from 0 to 1 of its size."""
+    beyond: Point
+    """How many pixels further it lies, for a drawing whose centre is outside the element."""
+
+
+class Shape(Value):
+    """A mark without its words: all that the page may know of it."""
+
+    kind: Kind
+    box: Box
+    strokes: Annotated[list[Stroke], AfterValidator(_within_point_limit)]
+    """From the top left of `box`, so that a drawing moves without stretching."""
+    anchor: Anchor
+
+
+class Placement(Shape):
+    """A mark as the reviewer saw it when making it."""
+
+    badge: Point
+    """The centre of its number, from the top left of `box`."""
+    viewport: Viewport
+    elements: list[Element] = Field(min_length=1, max_length=MAX_ELEMENTS)
+
+
+class Reply(Value):
+    author: Literal["agent", "reviewer"]
+    text: str
+
+
+class Mark(Placement):
+    id: int
+    status: Status = "draft"
+    note: str
+    url: str
+    placed_box: Box
+    """`box` follows the element; this stays with `viewport`, `elements` and the shot."""
+    attached: bool = True
+    replies: list[Reply] = Field(default_factory=list)
+    created_at: datetime
+
+    @property
+    def is_closed(self) -> bool:
+        return self.status in ("resolved", "dismissed")
+
+
+class Batch(Value):
+    id: int
+    marks: list[int]
+    state: Literal["queued", "offered", "acknowledged"] = "queued"
+    offers: int = 0
+    sent_at: datetime
+
+
+class State(BaseModel):
+    version: Literal[1]
+    marks: list[Mark]
+    batches: list[Batch]
+    last_mark_id: int = 0
+    last_batch_id: int = 0
+    reviewed_origins: list[str] = Field(default_factory=list)
+    """Where the reviewer has sent marks from."""
+
+    def marks_of(self, batch: Batch) -> list[Mark]:
+        ids = set(batch.marks)
+        return [mark for mark in self.marks if mark.id in ids]

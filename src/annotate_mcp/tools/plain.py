@@ -1,0 +1,71 @@
+"""An MCP server whose schemas every client accepts, and whose errors say what to do."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.mcpserver.tools import Tool
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
+
+from annotate_mcp.errors import AnnotateError, first_problem
+
+_ALIASES = {"markId": "mark_id"}
+
+
+class PlainServer(MCPServer[None]):
+    def __init__(self, name: str, version: str, instructions: str, tools: Iterable[Tool]) -> None:
+        self._tools = {each.name: each for each in tools}
+        super().__init__(
+            name,
+            version=version,
+            instructions=instructions,
+            tools=[*self._tools.values()],
+            log_level="WARNING",
+        )
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        # Models often send null for a parameter that they mean to leave out.
+        given = {_ALIASES.get(key, key): value for key, value in arguments.items() if value is not None}
+        if name in self._tools:
+            known = self._tools[name].parameters["properties"]
+            if unknown := ", ".join(key for key in given if key not in known):
+                return _failure(f"{name} has no parameter {unknown}. It takes: {', '.join(known) or 'none'}.")
+        try:
+            return await super().call_tool(name, given, context)
+        except ToolError as error:
+            if isinstance(error.__cause__, AnnotateError):
+                return _failure(str(error.__cause__))
+            if isinstance(error.__cause__, ValidationError):
+                return _failure(f"{first_problem(error.__cause__)}. Correct it and call {name} again.")
+            raise
+
+
+def tool(function: Callable[..., Awaitable[CallToolResult]], *, read_only: bool = False) -> Tool:
+    # With structured content, several clients hide the text and the pictures.
+    made = Tool.from_function(
+        function,
+        description=" ".join((inspect.getdoc(function) or "").split()),
+        annotations=ToolAnnotations(read_only_hint=True) if read_only else None,
+        structured_output=False,
+    )
+    properties = made.parameters["properties"]
+    made.parameters["properties"] = {name: _without_null(schema) for name, schema in properties.items()}
+    return made
+
+
+def _without_null(schema: dict[str, Any]) -> dict[str, Any]:
+    """Some clients reject the `anyOf` that `X | None` becomes."""
+    plain = {key: value for key, value in schema.items() if key != "anyOf" and value is not None}
+    for choice in schema.get("anyOf", []):
+        if choice.get("type") != "null":
+            plain |= choice
+    return plain
+
+
+def _failure(message: str) -> CallToolResult:
+    return CallToolResult(content=[TextContent(text=message)], is_error=True)

@@ -1,0 +1,168 @@
+"""The review loop's tools."""
+
+import functools
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Annotated, Any, Literal, ParamSpec
+
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.tools import Tool
+from mcp.types import CallToolResult
+from pydantic import BeforeValidator, Field
+
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.review import Offer, StatusFilter
+from annotate_mcp.review.briefing import count_of
+from annotate_mcp.review.models import Mark
+from annotate_mcp.review.operations import name_ids
+from annotate_mcp.session import Session
+from annotate_mcp.tools import clients
+from annotate_mcp.tools.plain import tool
+from annotate_mcp.tools.progress import Reporter
+from annotate_mcp.tools.results import illustrated, text
+
+P = ParamSpec("P")
+
+MarkIds = Annotated[list[int], BeforeValidator(lambda ids: ids if isinstance(ids, list) else [ids])]
+Side = Annotated[int, Field(ge=100, le=8000)]
+
+
+def review_tools(session: Session) -> list[Tool]:
+    review, handoff, briefings, window = session.review, session.handoff, session.briefings, session.window
+
+    async def annotate_open(
+        context: Context[None, Any],
+        url: Annotated[str | None, Field(description="Such as localhost:3000 or example.com")] = None,
+        width: Side | None = None,
+        height: Side | None = None,
+    ) -> CallToolResult:
+        """Open or focus the browser window in which the reviewer marks pages, optionally at `url` and with
+        that viewport size. Call annotate_wait next."""
+        reporter = Reporter(context)
+        return text(await reporter.during(lambda: window.open(url, width, height, reporter.say), "Opening"))
+
+    async def annotate_wait(
+        context: Context[None, Any],
+        timeout_seconds: Annotated[
+            Annotated[float, Field(ge=0, le=clients.LONGEST_PARK_SECONDS)] | None,
+            Field(description="Leave out to wait as long as your client allows"),
+        ] = None,
+        ack: Annotated[int | None, Field(description="The number of the batch you last received")] = None,
+    ) -> CallToolResult:
+        """Park until the reviewer presses Send, then get their notes, each with its element and a picture.
+        Returns at once if a batch is waiting. Call it again after every batch and time-out."""
+        if ack:
+            handoff.acknowledge(ack)
+        reporter = Reporter(context)
+        client = context.session.client_params
+        usual = clients.park_seconds(
+            client.client_info.name if client else "", sends_progress=reporter.is_heard
+        )
+        seconds = usual if timeout_seconds is None else timeout_seconds
+        outcome = await reporter.during(
+            lambda: handoff.wait(seconds, window.prepare), "Waiting for the reviewer"
+        )
+        if isinstance(outcome, Offer):
+            return await with_shots(briefings.offer(outcome), outcome.marks)
+        await window.survey()
+        return text(briefings.no_batch(outcome, window_is_open=window.running is not None))
+
+    async def annotate_list(
+        status: StatusFilter = "all",
+        path: Annotated[str | None, Field(description="A page's path, such as /cart, or its address")] = None,
+    ) -> CallToolResult:
+        """List marks with their notes and elements. A draft is one that the reviewer has not sent yet."""
+        marks = review.find(status, path)
+        return text(
+            briefings.listing(marks, may_read=session.access.may_read, most_bytes=clients.RESULT_TEXT_BYTES)
+        )
+
+    async def annotate_inbox() -> CallToolResult:
+        """Read again, without waiting, every unacknowledged batch or else the last one sent."""
+        marks = [mark for batch in briefings.inbox_batches() for mark in review.state.marks_of(batch)]
+        await window.finish_shots([mark.id for mark in marks])
+        return await with_shots(briefings.inbox(), marks)
+
+    async def annotate_screenshot(
+        mark_id: int | None = None, view: Literal["now", "marked"] = "now", full_page: bool = False
+    ) -> CallToolResult:
+        """See the review window's page with its marks drawn, or with `mark_id` that mark's crop: as it is now
+        if it is in view, else as it was marked. Use it to check a fix."""
+        from annotate_mcp.browser.views import mark_view, page_view
+
+        if mark_id is not None:
+            [mark] = review.get([mark_id])
+            handoff.acknowledge_marks([mark_id])
+            await window.finish_shots([mark_id])
+            shown = await mark_view(window.running, session, mark, as_marked=view == "marked")
+        elif view == "marked":
+            raise AnnotateError("Only a mark can be shown as it was marked. Give its mark_id.")
+        else:
+            shown = await page_view(window.running, session, full_page=full_page)
+        return await illustrated(shown.caption, [shown.png])
+
+    async def annotate_resolve(
+        ids: Annotated[MarkIds, Field(min_length=1)], note: str = "", dismiss: bool = False
+    ) -> CallToolResult:
+        """Close marks you have handled. The reviewer sees `note` on each. With `dismiss`, you made no change,
+        and `note` says why."""
+        closed = review.close(ids, note, dismissed=dismiss)
+        handoff.acknowledge_marks(ids)
+        return text(briefings.closed(closed))
+
+    async def annotate_clear(
+        ids: MarkIds | None = None, status: StatusFilter | None = None
+    ) -> CallToolResult:
+        """Delete marks and their pictures for good: those with these `ids` or this `status`. Given neither,
+        only resolved and dismissed ones."""
+        handoff.acknowledge_marks([mark.id for mark in review.get(ids or [])])
+        deleted = review.clear(ids, status)
+        left = count_of(len(review.state.marks), "mark is", "marks are")
+        return text(f"Deleted {name_ids(deleted) or 'nothing'}. {left} left.")
+
+    async def annotate_close() -> CallToolResult:
+        """Close the review window. Marks and logins are kept."""
+        was_open = await window.close()
+        return text(
+            "The review window is closed. Marks are kept." if was_open else "No review window was open."
+        )
+
+    async def with_shots(briefing: str, marks: list[Mark]) -> CallToolResult:
+        shots = [path for mark in marks if (path := session.store.shot(mark.id)).exists()]
+        if len(shots) > clients.RESULT_PICTURES:
+            briefing += (
+                f"The first {clients.RESULT_PICTURES} shots are attached. Read the others by their paths."
+            )
+        return await illustrated(briefing, [path.read_bytes() for path in shots[: clients.RESULT_PICTURES]])
+
+    def current(
+        function: Callable[P, Awaitable[CallToolResult]], *, survey: Literal["before", "after", "itself"]
+    ) -> Callable[P, Awaitable[CallToolResult]]:
+        """When a tool returns, the files are current, positions included."""
+
+        @functools.wraps(function)
+        async def call(*arguments: P.args, **named: P.kwargs) -> CallToolResult:
+            try:
+                if survey == "before":
+                    await window.survey()
+                result = await function(*arguments, **named)
+                if survey == "after":
+                    await window.survey()
+                return result
+            finally:
+                with suppress(AnnotateError):
+                    session.presence.called(has_work=bool(review.find("sent")))
+                session.publisher.publish()
+
+        return call
+
+    return [
+        tool(current(annotate_open, survey="after")),
+        tool(current(annotate_wait, survey="itself")),
+        tool(current(annotate_list, survey="before"), read_only=True),
+        tool(current(annotate_inbox, survey="before"), read_only=True),
+        tool(current(annotate_screenshot, survey="before"), read_only=True),
+        tool(current(annotate_resolve, survey="before")),
+        tool(current(annotate_clear, survey="before")),
+        tool(current(annotate_close, survey="before")),
+    ]

@@ -1,0 +1,129 @@
+import base64
+import io
+import json
+import os
+import shlex
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+import psutil
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
+from PIL import Image
+
+from tests.harness.waiting import until
+
+# Loopback only. `*.test` stands for hosts on the internet.
+OFFLINE = [
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+]
+
+
+@dataclass
+class Answer:
+    text: str
+    images: list[bytes]
+    is_error: bool
+
+    @property
+    def pictures(self):
+        return [Image.open(io.BytesIO(data)).convert("RGB") for data in self.images]
+
+
+class Agent:
+    """An MCP client on the server's stdio."""
+
+    def __init__(self, portal, client, project):
+        self.portal, self.client, self.project = portal, client, project
+        self.folder = project / ".annotations"
+        self.profile = profile_of(project)
+
+    def start(self, tool, on_progress=None, **arguments):
+        """Begin a call, and return its future."""
+
+        async def report(progress, total, message):
+            on_progress(message)
+
+        async def call():
+            result = await self.client.call_tool(tool, arguments, progress_callback=on_progress and report)
+            return Answer(
+                "\n".join(part.text for part in result.content if part.type == "text"),
+                [base64.b64decode(part.data) for part in result.content if part.type == "image"],
+                result.is_error,
+            )
+
+        return self.portal.start_task_soon(call)
+
+    def park(self, **arguments):
+        """Begin a wait, and return its future once the server has it."""
+        pings = []
+        waiting = self.start("annotate_wait", on_progress=pings.append, **arguments)
+        until(lambda: pings or waiting.done())
+        return waiting
+
+    def call(self, tool, **arguments):
+        answer = self.start(tool, **arguments).result(60)
+        assert not answer.is_error, answer.text
+        return answer
+
+    def refused(self, tool, **arguments):
+        answer = self.start(tool, **arguments).result(60)
+        assert answer.is_error, answer.text
+        return answer.text
+
+    def tools(self):
+        return self.portal.call(self.client.list_tools).tools
+
+    @property
+    def store(self):
+        path = self.folder / "store.json"
+        return json.loads(path.read_bytes()) if path.exists() else {"marks": [], "batches": []}
+
+    @property
+    def marks(self):
+        return self.store["marks"]
+
+    def current(self, mark):
+        """The mark with its position brought up to date, which any tool does."""
+        self.call("annotate_list")
+        return next(each for each in self.marks if each["id"] == mark["id"])
+
+    def process(self):
+        servers = (each for each in psutil.Process().children(recursive=True) if each.is_running())
+        return next(each for each in servers if str(self.profile) in each.cmdline())
+
+
+def profile_of(project):
+    return project.with_name(f"{project.name}-profile")
+
+
+def server_environment(environment, browser_args=()):
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name in ("ANNOTATE_BROWSER", "ANNOTATE_CHANNEL") or not name.startswith(("ANNOTATE_", "CLAUDE_"))
+    }
+    own = shlex.split(os.environ.get("ANNOTATE_BROWSER_ARGS", ""))
+    return inherited | {"ANNOTATE_BROWSER_ARGS": shlex.join([*own, *OFFLINE, *browser_args])} | environment
+
+
+@contextmanager
+def connected_agent(project, environment, browser_args=(), name="test-client", mode="auto", flags=()):
+    project.mkdir(exist_ok=True)
+    server = StdioServerParameters(
+        command=sys.executable,
+        args=["-m", "annotate_mcp", "--profile", str(profile_of(project)), *flags],
+        env=server_environment(environment, ["--remote-debugging-port=0", *browser_args]),
+        cwd=project,
+    )
+    client = partial(Client, server, client_info=Implementation(name=name, version="1"), mode=mode)
+    with start_blocking_portal() as portal:
+        try:
+            with portal.wrap_async_context_manager(client()) as connected:
+                yield Agent(portal, connected, project)
+        finally:
+            portal.call(portal.stop, True)

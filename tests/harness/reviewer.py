@@ -1,0 +1,176 @@
+import base64
+import io
+import math
+import re
+from contextlib import contextmanager, suppress
+
+from PIL import Image
+from playwright.sync_api import Error, expect
+
+from tests.harness.waiting import until
+
+
+class Reviewer:
+    """A person at one tab of the review window. All they do is trusted mouse and key input."""
+
+    def __init__(self, page, agent):
+        self.page, self.agent = page, agent
+        self.mouse, self.keyboard = page.mouse, page.keyboard
+        self.devtools = page.context.new_cdp_session(page)
+
+    def until(self, condition, seconds=10):
+        """Like `until`, but lets Playwright take in events meanwhile."""
+
+        def pumped():
+            with suppress(Error):
+                self.page.title()
+            return condition()
+
+        return until(pumped, seconds)
+
+    @property
+    def panel(self):
+        def with_toolbar():
+            with suppress(Error):
+                frames = self.page.main_frame.child_frames
+                return next((each for each in frames if each.get_by_label("Annotate").count()), None)
+
+        return self.until(with_toolbar)
+
+    @property
+    def note(self):
+        return self.panel.get_by_role("textbox", name="Note")
+
+    def button(self, name):
+        return self.panel.get_by_role("button", name=re.compile(f"^{name}"))
+
+    def box(self, target):
+        box = (self.page.locator(target) if isinstance(target, str) else target).bounding_box()
+        return box["x"], box["y"], box["width"], box["height"]
+
+    def point(self, target, across=0.5, down=0.5):
+        x, y, width, height = self.box(target)
+        return round(x + width * across), round(y + height * down)
+
+    def click(self, target, **place):
+        if not isinstance(target, str):
+            expect(target).to_be_visible()
+        self.mouse.move(*self.point(target, **place), steps=2)
+        self.mouse.down()
+        self.mouse.up()
+
+    def press(self, name):
+        self.click(self.button(name))
+
+    def take(self, tool):
+        self.keyboard.press({"Comment": "Alt+C", "Pencil": "Alt+P", "Erase": "Alt+X"}[tool])
+        expect(self.button(tool)).to_have_attribute("aria-pressed", "true")
+
+    def write(self, words):
+        expect(self.note).to_be_focused()
+        self.keyboard.insert_text(words)
+
+    def save(self, key="Enter"):
+        """Close the note box, and return the mark as stored."""
+        known = {mark["id"] for mark in self.agent.marks}
+        self.keyboard.press(key)
+        return until(lambda: next((mark for mark in self.agent.marks if mark["id"] not in known), None))
+
+    def begin_pin(self, target, words="", **place):
+        self.take("Comment")
+        self.click(target, **place)
+        self.write(words)
+
+    def pin(self, target, words="Change this", **place):
+        self.begin_pin(target, words, **place)
+        return self.save()
+
+    def stroke(self, points):
+        self.mouse.move(*points[0])
+        self.mouse.down()
+        for point in points[1:]:
+            self.mouse.move(*point)
+        self.mouse.up()
+        expect(self.note).to_be_focused()
+
+    def draw(self, points, words=""):
+        self.take("Pencil")
+        self.stroke(points)
+        self.write(words)
+        return self.save()
+
+    def ring_around(self, *targets, slack=1.15):
+        boxes = [self.box(target) for target in targets]
+        left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
+        right, bottom = max(box[0] + box[2] for box in boxes), max(box[1] + box[3] for box in boxes)
+        across, down = (right - left) / 2 * min(slack, 1 + 60 / (right - left)), (bottom - top) / 2 * slack
+        angles = (math.tau * step / 24 for step in range(25))
+        return [
+            ((left + right) / 2 + across * math.cos(angle), (top + bottom) / 2 + down * math.sin(angle))
+            for angle in angles
+        ]
+
+    def send(self):
+        """Send what is ticked, and return the batch's number."""
+        known = self.agent.store.get("last_batch_id", 0)
+        self.keyboard.press("Control+Enter")
+        until(lambda: self.agent.store.get("last_batch_id", 0) > known)
+        return known + 1
+
+    def open_list(self, tab=None):
+        if self.button("Review").get_attribute("aria-expanded") != "true":
+            self.press("Review")
+        if tab:
+            self.click(self.panel.get_by_role("tab", name=tab))
+        return self.panel.get_by_role("region", name="Marks")
+
+    def screen(self):
+        data = self.devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"]
+        return Image.open(io.BytesIO(base64.b64decode(data))).convert("RGB")
+
+    def on_page(self, script):
+        """Run a function on the overlay's closed root, which only the debugger can reach."""
+        host = self.devtools.send(
+            "Runtime.evaluate", {"expression": "document.querySelector('[popover=manual]')"}
+        )
+        node = self.devtools.send(
+            "DOM.describeNode", {"objectId": host["result"]["objectId"], "pierce": True}
+        )
+        root = self.devtools.send(
+            "DOM.resolveNode", {"backendNodeId": node["node"]["shadowRoots"][0]["backendNodeId"]}
+        )
+        call = {"objectId": root["object"]["objectId"], "functionDeclaration": script, "returnByValue": True}
+        return self.devtools.send("Runtime.callFunctionOn", call)["result"].get("value")
+
+    def shown(self):
+        """How each mark looks on screen, by the label on its badge."""
+        return self.on_page("""function () {
+            return Object.fromEntries([...this.querySelectorAll('.mark')].filter((mark) => mark.checkVisibility()).map((mark) => {
+                const badge = mark.querySelector('.badge'), look = getComputedStyle(badge);
+                const { x, y, width, height } = mark.querySelector('.tip, .line').getBoundingClientRect();
+                return [badge.textContent, {
+                    centre: [x + width / 2, y + height / 2], size: [width, height],
+                    badge: badge.getBoundingClientRect().toJSON(), fill: look.backgroundColor, border: look.borderStyle,
+                    opacity: +getComputedStyle(mark).opacity,
+                }];
+            }));
+        }""")
+
+    def look_of(self, mark):
+        return self.until(lambda: self.shown().get(str(mark["id"])))
+
+    def sees_at(self, mark, point):
+        self.until(lambda: math.dist(self.look_of(mark)["centre"], point) <= 1.5)
+
+
+@contextmanager
+def reviewer_at(playwright, agent):
+    """Join the window that the agent has opened, changing none of its settings."""
+    port = (agent.profile / "DevToolsActivePort").read_text().split()[0]
+    browser = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}", no_defaults=True)
+    try:
+        [context] = browser.contexts
+        context.on("dialog", lambda _dialog: None)
+        yield Reviewer(context.pages[0], agent)
+    finally:
+        browser.close()
