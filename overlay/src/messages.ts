@@ -20,7 +20,8 @@ export interface Mode {
 /** Untrusted: the panel takes each of these as a proposal. */
 export type FromPage =
   | { type: "shortcut"; shortcut: Shortcut }
-  | { type: "placed"; placement: Placement; capture: boolean }
+  /** `at` is the time by `Date.now()`. */
+  | { type: "placed"; placement: Placement; capture: boolean; at: number }
   | { type: "spot"; box: Box }
   | { type: "erase"; id: number }
   | { type: "attend" }

@@ -16,6 +16,7 @@ export interface Anchor {
   within: string;
   within_levels: number;
   twins: number;
+  tag_count: number;
   testid_is_unique: boolean;
   share: Point;
   beyond: Point;

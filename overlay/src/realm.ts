@@ -7,7 +7,7 @@ export function isPanelFrame(): boolean {
   if (location.href !== "about:blank" || window === top || parent !== top || canReadTop()) return false;
   // Only a sandbox makes even this frame's own blank children foreign to it.
   const probe = document.createElement("iframe");
-  document.documentElement.append(probe);
+  (document.documentElement ?? document).append(probe);
   const isSandboxed = probe.contentDocument === null;
   probe.remove();
   return isSandboxed;

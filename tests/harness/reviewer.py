@@ -38,6 +38,10 @@ class Reviewer:
         return self.until(with_toolbar)
 
     @property
+    def url(self):
+        return self.page.evaluate("location.href")
+
+    @property
     def note(self):
         return self.panel.get_by_role("textbox", name="Note")
 
@@ -65,6 +69,9 @@ class Reviewer:
     def take(self, tool):
         self.keyboard.press({"Comment": "Alt+C", "Pencil": "Alt+P", "Erase": "Alt+X"}[tool])
         expect(self.button(tool)).to_have_attribute("aria-pressed", "true")
+        self.until(
+            lambda: self.on_page("function () { return this.firstChild.dataset.tool }") == tool.lower()
+        )
 
     def write(self, words):
         expect(self.note).to_be_focused()
@@ -147,7 +154,7 @@ class Reviewer:
         return self.on_page("""function () {
             return Object.fromEntries([...this.querySelectorAll('.mark')].filter((mark) => mark.checkVisibility()).map((mark) => {
                 const badge = mark.querySelector('.badge'), look = getComputedStyle(badge);
-                const { x, y, width, height } = mark.querySelector('.tip, .line').getBoundingClientRect();
+                const { x, y, width, height } = (mark.querySelector('.tip') ?? mark.querySelector('.line')).getBoundingClientRect();
                 return [badge.textContent, {
                     centre: [x + width / 2, y + height / 2], size: [width, height],
                     badge: badge.getBoundingClientRect().toJSON(), fill: look.backgroundColor, border: look.borderStyle,
@@ -160,7 +167,7 @@ class Reviewer:
         return self.until(lambda: self.shown().get(str(mark["id"])))
 
     def sees_at(self, mark, point):
-        self.until(lambda: math.dist(self.look_of(mark)["centre"], point) <= 1.5)
+        self.until(lambda: math.dist(self.look_of(mark)["centre"], point) <= 2)
 
 
 @contextmanager

@@ -2,6 +2,7 @@ import { needsPanelKey, type Shortcut, type ToolName } from "../keys";
 import type { FromPanel, Mode } from "../messages";
 import type { Placement } from "../protocol";
 import { sheetOf } from "../sheet";
+import { now } from "./builtins";
 import { Host } from "./host";
 import { PanelLink } from "./link";
 import { Marks } from "./marks/marks";
@@ -35,7 +36,7 @@ export class Overlay {
     const marks = new Marks(host, (box) => link.send({ type: "spot", box }));
     const place = (placement: Placement, element: Element, capture: boolean): void => {
       if (capture) host.veil(placement.anchor.token, PLACING_VEIL_MILLISECONDS);
-      link.send({ type: "placed", placement, capture });
+      link.send({ type: "placed", placement, capture, at: now() });
       marks.addDraft(placement, element);
     };
     this.host = host;

@@ -2,9 +2,6 @@ import { batch, computed, type Signal, signal } from "@preact/signals";
 import type { Placement } from "../protocol";
 import type { Server } from "./server";
 
-/** Keys can overtake the message that opens the note box. Those this recent belong in it. */
-const TYPE_AHEAD_MILLISECONDS = 400;
-
 /** A mark that is placed and not yet stored. */
 export interface Draft {
   readonly key: number;
@@ -12,6 +9,8 @@ export interface Draft {
   readonly note: Signal<string>;
   readonly error: Signal<string | null>;
   readonly isClosed: Signal<boolean>;
+  /** Once it is closed: the id that it is stored under, or null if that fails. */
+  saved?: Promise<number | null>;
 }
 
 export class Drafts {
@@ -21,9 +20,7 @@ export class Drafts {
   /** Whether a person has acted in this panel. Until then, the page side alone vouches for a drawing. */
   isVouchedFor = false;
   readonly #server: Server;
-  readonly #saving = new Set<Promise<number | null>>();
   #lastKey = 0;
-  #typedAhead: { text: string; at: number }[] = [];
 
   constructor(server: Server) {
     this.#server = server;
@@ -37,7 +34,8 @@ export class Drafts {
     draft.placement.value = placement;
     const placing = this.#server.call({ type: "place", draft: draft.key, placement, capture });
     this.write(draft, draft.note.value);
-    draft.error.value = (await placing).error;
+    const { error } = await placing;
+    if (error !== null) draft.error.value = error;
   }
 
   write(draft: Draft, note: string): void {
@@ -45,21 +43,13 @@ export class Drafts {
     if (this.isVouchedFor) void this.#server.call({ type: "keep", draft: draft.key, note });
   }
 
-  typeAhead(text: string): void {
-    if (!this.open.value) this.#typedAhead = [...this.#recentlyTyped(), { text, at: performance.now() }];
-  }
-
   /** Closes the note box, keeping words and drawings. */
   close(): void {
     const draft = this.open.value;
     if (!draft) return;
     const isWorthKeeping = draft.note.value.trim() !== "" || draft.placement.value.kind !== "pin";
-    if (!isWorthKeeping || !this.isVouchedFor) {
-      this.discard(draft);
-      return;
-    }
-    const saving = this.#save(draft).finally(() => this.#saving.delete(saving));
-    this.#saving.add(saving);
+    if (isWorthKeeping && this.isVouchedFor) draft.saved = this.#save(draft);
+    else this.discard(draft);
   }
 
   discard(draft: Draft): void {
@@ -67,9 +57,9 @@ export class Drafts {
     void this.#server.call({ type: "discard", draft: draft.key });
   }
 
-  /** The ids that the saves under way end with, null for each that fails. */
+  /** The ids of closed drafts whose marks have not arrived yet, null for each that fails. */
   saved(): Promise<(number | null)[]> {
-    return Promise.all(this.#saving);
+    return Promise.all(this.all.value.flatMap((draft) => draft.saved ?? []));
   }
 
   /** A draft stays on the page until its stored mark arrives, so that nothing blinks. */
@@ -80,12 +70,10 @@ export class Drafts {
   }
 
   #begin(placement: Placement): Draft {
-    const typed = this.#recentlyTyped().map(({ text }) => text);
-    this.#typedAhead = [];
     const draft: Draft = {
       key: ++this.#lastKey,
       placement: signal(placement),
-      note: signal(typed.join("")),
+      note: signal(""),
       error: signal(null),
       isClosed: signal(false),
     };
@@ -108,9 +96,5 @@ export class Drafts {
       draft.isClosed.value = error === null;
     });
     return saved;
-  }
-
-  #recentlyTyped(): { text: string; at: number }[] {
-    return this.#typedAhead.filter(({ at }) => performance.now() - at < TYPE_AHEAD_MILLISECONDS);
   }
 }

@@ -1,10 +1,12 @@
 import { type Chord, needsPanelKey, shortcutOf } from "../keys";
 import type { Review } from "./review";
+import { TypeAhead } from "./type-ahead";
 
 /** How far apart the keys of one chord may be let go. */
 const CHORD_MILLISECONDS = 500;
 
 export function listenToKeys(review: Review): void {
+  const typeAhead = new TypeAhead(review);
   const pressedHere = new Set<string>();
   let letGo: { key: string; at: number } | undefined;
 
@@ -13,12 +15,8 @@ export function listenToKeys(review: Review): void {
     review.touched();
     if (event.isComposing) return;
     const shortcut = shortcutOf(event);
-    if (shortcut) {
-      event.preventDefault();
-      if (!event.repeat) review.perform(shortcut);
-    } else if (event.key.length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey) {
-      review.drafts.typeAhead(event.key);
-    }
+    if (shortcut) event.preventDefault();
+    if (!typeAhead.holds(event) && shortcut && !event.repeat) review.perform(shortcut);
   });
 
   // For a chord pressed in the page, the page side moves the focus here, and we hear it being let go.

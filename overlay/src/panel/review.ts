@@ -19,6 +19,8 @@ export class Review {
   readonly heldBack = signal<ReadonlySet<number>>(new Set());
   /** What the note box points at, in the viewport. */
   readonly spot = signal<Box>({ x: 0, y: 0, width: 0, height: 0 });
+  /** When the newest mark was placed, by `Date.now()`. */
+  readonly placedAt = signal(0);
   readonly unsent = computed(() => [...this.marks.value.values()].filter(({ status }) => status === "draft"));
   readonly ticked = computed(() => this.unsent.value.filter(({ id }) => !this.heldBack.value.has(id)));
   readonly notices = new Notices();
@@ -41,6 +43,10 @@ export class Review {
       page.send({ type: "mode", mode: { tool, openToken, isEngaged, isCurrentTab } });
     });
     void this.#follow();
+  }
+
+  get isMarking(): boolean {
+    return this.tool.value === "comment" || this.tool.value === "pencil";
   }
 
   /** A person pressed something in the panel. */
@@ -112,22 +118,24 @@ export class Review {
 
   /** The page side proposes, and what could store, send or erase needs the reviewer's act in here. */
   async #consider(message: FromPage): Promise<void> {
-    const tool = this.tool.value;
     switch (message.type) {
       case "shortcut":
         if (["comment", "pencil", "review", "escape"].includes(message.shortcut))
           this.perform(message.shortcut);
         break;
       case "placed":
-        if (tool === "comment" || tool === "pencil")
-          await this.drafts.place(message.placement, message.capture === true);
+        if (this.isMarking) {
+          const placing = this.drafts.place(message.placement, message.capture === true);
+          this.placedAt.value = Number(message.at);
+          await placing;
+        }
         if (message.capture) this.#page.send({ type: "unveil", reason: message.placement.anchor.token });
         break;
       case "spot":
         this.spot.value = message.box;
         break;
       case "erase":
-        if (tool === "erase" && this.marks.value.get(message.id)?.shape)
+        if (this.tool.value === "erase" && this.marks.value.get(message.id)?.shape)
           await this.#command({ type: "erase", id: message.id });
         break;
       case "attend":

@@ -18,6 +18,8 @@ from annotate_mcp.settings import Settings
 _ARGUMENTS = [
     # Sign-in pages turn away a browser that says it is automated.
     "--disable-blink-features=AutomationControlled",
+    # Hides the bar that warns of the flag above.
+    "--test-type",
     # Keeps session cookies. The tabs that it would bring back too are removed first.
     "--restore-last-session",
     "--hide-crash-restore-bubble",

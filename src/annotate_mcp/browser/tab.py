@@ -17,6 +17,7 @@ from annotate_mcp.geometry import Box
 
 _CALL_SECONDS = 10
 _ANSWER_SECONDS = 30  # A dev server compiles on its first request.
+_ERROR_PAGE_SECONDS = 1
 _RESIZE_MILLISECONDS = 700
 _TALLEST_CAPTURE = 16_000  # Chromium's textures end at 16,384.
 _SIZE = TypeAdapter(tuple[int, int])
@@ -51,6 +52,8 @@ class Tab:
         """Navigate, and return the HTTP status if there is one."""
         shown = urls.without_credentials(url)
         self._require_no_dialog()
+        committed = anyio.Event()
+        self.page.once("framenavigated", lambda _frame: committed.set())
         try:
             response = await self.page.goto(url, wait_until="commit", timeout=_ANSWER_SECONDS * 1000)
         except PlaywrightTimeoutError as error:
@@ -60,6 +63,9 @@ class Tab:
             ) from error
         except Error as error:
             code = match[1] if (match := re.search(r"net::ERR_(\w+)", error.message)) else "ABORTED"
+            # The browser's error page is still to come, and would cut short the next navigation.
+            with anyio.move_on_after(_ERROR_PAGE_SECONDS):
+                await committed.wait()
             why = next(
                 (why for start, why in _WHY_NO_ANSWER.items() if code.startswith(start)),
                 f"the browser says ERR_{code}. Check the address and that the app is running",

@@ -46,8 +46,10 @@ class ReviewWindow:
         """Returns whether it was open."""
         if not (self.running and self._exited):
             return False
-        self.running.tabs.all_closed.set()
-        await self._exited.wait()
+        running, exited = self.running, self._exited
+        await self.finish_shots(list(self._unfinished_shots))
+        running.tabs.all_closed.set()
+        await exited.wait()
         return True
 
     async def survey(self) -> None:

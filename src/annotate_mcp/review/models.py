@@ -87,6 +87,8 @@ class Anchor(Value):
     within_levels: int = Field(ge=0)
     twins: int = Field(ge=0)
     """How many other elements of its tag said the same."""
+    tag_count: int = Field(ge=0)
+    """How many elements of its tag there were."""
     testid_is_unique: bool
     share: Point
     """Where the mark's centre lies in the element, from 0 to 1 of its size."""
@@ -132,6 +134,11 @@ class Mark(Placement):
     @property
     def is_closed(self) -> bool:
         return self.status in ("resolved", "dismissed")
+
+    @property
+    def has_moved(self) -> bool:
+        """By more than rounding can account for."""
+        return max(abs(self.box.x - self.placed_box.x), abs(self.box.y - self.placed_box.y)) > 1
 
 
 class Batch(Value):

@@ -6,6 +6,8 @@ import { rootOf } from "../tree";
 import { bestOf } from "./score";
 import { ownTraitsOf, traitsOf } from "./traits";
 
+const MOST_SEARCHED_BY_NEIGHBOURS = 500;
+
 /** Describes an element so that it can be found again, and where in it a mark at `box` lies. */
 export function anchorTo(element: Element, box: Box, token: string): Anchor {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -25,6 +27,7 @@ export function anchorTo(element: Element, box: Box, token: string): Anchor {
     within: container?.name ?? "",
     within_levels: levels,
     twins,
+    tag_count: countOf(element.localName, rootOf(element)),
     testid_is_unique: sharingTestId.length === 1,
     share,
     beyond: {
@@ -55,18 +58,29 @@ export function find(anchor: Anchor, lastNode: Element | null): Element | null {
   const was = anchor.traits;
   const inPlace = lastNode?.isConnected ? lastNode : root.querySelector(anchor.path.at(-1) ?? ":not(*)");
   const pool = [CSS.escape(was.tag), was.id && `#${CSS.escape(was.id)}`, was.testid && TEST_ID_SELECTOR];
-  const shortlist = [...root.querySelectorAll(pool.filter(Boolean).join())].filter((element) => {
+  const all = [...root.querySelectorAll(pool.filter(Boolean).join())];
+  const sharingAName = all.filter((element) => {
     const own = ownTraitsOf(element);
     const sharesName = (["id", "testid", "label"] as const).some(
       (name) => was[name] && own[name] === was[name],
     );
     return sharesName || (own.tag === was.tag && own.text === was.text);
   });
-  const candidates = [...new Set(inPlace ? [...shortlist, inPlace] : shortlist)].map((element) => ({
-    element,
-    traits: traitsOf(element),
-    isInPlace: element === inPlace,
-    isWithin: isInItsContainer(anchor, element),
-  }));
-  return bestOf(anchor, candidates)?.element ?? null;
+  const bestAmong = (elements: Element[]): Element | undefined => {
+    const candidates = [...new Set(inPlace ? [...elements, inPlace] : elements)].map((element) => ({
+      element,
+      traits: traitsOf(element),
+      isInPlace: element === inPlace,
+      isWithin: isInItsContainer(anchor, element),
+    }));
+    return bestOf(anchor, candidates, countOf(was.tag, root))?.element;
+  };
+  // Reading every element's neighbours is the slow way, and finds only one that was reworded.
+  return (
+    bestAmong(sharingAName) ?? (all.length <= MOST_SEARCHED_BY_NEIGHBOURS ? bestAmong(all) : null) ?? null
+  );
+}
+
+function countOf(tag: string, root: ParentNode): number {
+  return root.querySelectorAll(CSS.escape(tag)).length;
 }

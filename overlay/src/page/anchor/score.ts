@@ -14,8 +14,8 @@ const WEIGHTS = {
   text: 5,
   label: 4,
   within: 4,
-  before: 2,
-  after: 2,
+  before: 3,
+  after: 3,
   place: 2,
   tag: 1,
   classes: 1,
@@ -23,23 +23,34 @@ const WEIGHTS = {
 const GOOD_ENOUGH = 7;
 const CLEAR_LEAD = 2;
 
+type Evidence = Record<keyof typeof WEIGHTS, boolean>;
+
 /** The candidate that is good and clearly ahead. Detached is better than wrong. */
-export function bestOf<C extends Candidate>(anchor: Anchor, candidates: C[]): C | undefined {
+export function bestOf<C extends Candidate>(
+  anchor: Anchor,
+  candidates: C[],
+  tagCount: number,
+): C | undefined {
+  const weighed = candidates.map((candidate) => ({ candidate, evidence: evidenceFor(anchor, candidate) }));
   const alike = candidates.filter(
     ({ traits }) => traits.tag === anchor.traits.tag && traits.text === anchor.traits.text,
   );
-  const [best, second] = candidates
-    .map((candidate) => ({ candidate, score: scoreOf(anchor, candidate, alike.length !== anchor.twins + 1) }))
+  const possible = weighed.filter(({ evidence }) => !isAnother(anchor, evidence, alike.length - 1));
+  const named = possible.filter(({ evidence }) => isNamed(anchor, evidence));
+  // Reworded between the same neighbours, unless one of its kind has gone and the next may have slid in.
+  const reworded = possible.filter(
+    ({ evidence }) => evidence.before && evidence.after && tagCount >= anchor.tag_count,
+  );
+  const [best, second] = (named.length ? named : reworded)
+    .map(({ candidate, evidence }) => ({ candidate, score: scoreOf(evidence) }))
     .sort((a, b) => b.score - a.score);
-  return best && best.score >= GOOD_ENOUGH && best.score - (second?.score ?? 0) >= CLEAR_LEAD
-    ? best.candidate
-    : undefined;
+  const isClear = best && best.score >= GOOD_ENOUGH && best.score - (second?.score ?? 0) >= CLEAR_LEAD;
+  return isClear ? best.candidate : undefined;
 }
 
-function scoreOf(anchor: Anchor, { traits, isInPlace, isWithin }: Candidate, twinsChanged: boolean): number {
-  const was = anchor.traits;
+function evidenceFor({ traits: was }: Anchor, { traits, isInPlace, isWithin }: Candidate): Evidence {
   const has = (trait: keyof Traits): boolean => was[trait] !== "" && traits[trait] === was[trait];
-  const evidence: Record<keyof typeof WEIGHTS, boolean> = {
+  return {
     id: has("id"),
     testid: has("testid"),
     text: has("text"),
@@ -51,20 +62,21 @@ function scoreOf(anchor: Anchor, { traits, isInPlace, isWithin }: Candidate, twi
     tag: has("tag"),
     classes: traits.classes === was.classes,
   };
-  const hasSameNeighbours = evidence.before && evidence.after;
-  const hasTwins = anchor.twins > 0;
+}
 
+function isAnother(anchor: Anchor, evidence: Evidence, twinsNow: number): boolean {
+  const hadTwins = anchor.twins > 0;
   // The same button in another row, or another row's content in the same node.
-  if (anchor.within && !isWithin && (hasTwins || !evidence.text)) return 0;
-  // With one of its twins gone or added, nothing says that this is not another of them.
-  if (hasTwins && twinsChanged && !isWithin && !evidence.id && !hasSameNeighbours) return 0;
-  // What merely slid into a removed element's place keeps at most one of its neighbours.
-  const isNamed =
-    evidence.id || evidence.text || evidence.label || (evidence.testid && anchor.testid_is_unique);
-  if (!isNamed && !(hasSameNeighbours && isInPlace)) return 0;
+  if (anchor.within) return !evidence.within && (hadTwins || !evidence.text);
+  // With a twin gone or added, only its id or both its neighbours tell it from the others.
+  return hadTwins && twinsNow !== anchor.twins && !evidence.id && !(evidence.before && evidence.after);
+}
 
-  return (Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[]).reduce(
-    (score, name) => score + (evidence[name] ? WEIGHTS[name] : 0),
-    0,
-  );
+function isNamed(anchor: Anchor, evidence: Evidence): boolean {
+  return evidence.id || evidence.text || evidence.label || (evidence.testid && anchor.testid_is_unique);
+}
+
+function scoreOf(evidence: Evidence): number {
+  const names = Object.keys(WEIGHTS) as (keyof Evidence)[];
+  return names.reduce((score, name) => score + (evidence[name] ? WEIGHTS[name] : 0), 0);
 }

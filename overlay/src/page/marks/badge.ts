@@ -1,7 +1,8 @@
 import { clamp } from "../../geometry";
 import { BADGE_SIZE, type Box, type Point, type Shape } from "../../protocol";
 
-const CLEARANCE = BADGE_SIZE / 2 + 6;
+const RADIUS = BADGE_SIZE / 2;
+const CLEARANCE = RADIUS + 6;
 const SHORTEST_STEM = 22;
 /** A pin further than this from its element's edge is on something too large for its number to hide. */
 const FARTHEST_EDGE = 48;
@@ -12,17 +13,25 @@ export function badgeOf(
   box: Box,
   element: Box | null,
 ): Point {
+  const { x, y } = kind === "pin" ? endOfStem(box, element) : besideInk(strokes);
+  const keptInView = (offset: number, start: number, size: number, room: number): number =>
+    start + size < 0 || start > room ? offset : clamp(offset, RADIUS + 1 - start, room - RADIUS - 1 - start);
+  return {
+    x: Math.round(keptInView(x, box.x, box.width, innerWidth)),
+    y: Math.round(box.y >= 0 ? keptInView(y, box.y, box.height, innerHeight) : y),
+  };
+}
+
+function endOfStem(tip: Point, element: Box | null): Point {
   const stem = (toEdge: number): number =>
-    Math.max(SHORTEST_STEM, element && toEdge <= FARTHEST_EDGE ? toEdge + CLEARANCE : 0);
-  const above = kind === "pin" ? stem(box.y - (element?.y ?? 0)) : CLEARANCE;
-  const below =
-    kind === "pin" ? stem(element ? element.y + element.height - box.y : 0) : box.height + CLEARANCE;
-  const fitsAbove = box.y - above >= BADGE_SIZE / 2 || box.y < 0;
-  const y = fitsAbove ? -above : below;
-  const nearest = strokes
-    .flat()
-    .reduce((a, b) => (Math.abs(b[1] - y) < Math.abs(a[1] - y) ? b : a), strokes[0]?.[0] ?? [0, 0]);
-  const isInView = box.x + nearest[0] >= 0 && box.x + nearest[0] <= innerWidth;
-  const x = isInView ? clamp(nearest[0], CLEARANCE - box.x, innerWidth - CLEARANCE - box.x) : nearest[0];
-  return { x: Math.round(x), y: Math.round(y) };
+    Math.max(SHORTEST_STEM, toEdge <= FARTHEST_EDGE ? toEdge + CLEARANCE : 0);
+  const above = stem(element ? tip.y - element.y : 0);
+  const fitsAbove = tip.y - above >= RADIUS || tip.y < 0;
+  return { x: 0, y: fitsAbove ? -above : stem(element ? element.y + element.height - tip.y : 0) };
+}
+
+/** Just outside the ink, where it comes nearest to its box's top left corner. */
+function besideInk(strokes: Shape["strokes"]): Point {
+  const [x, y] = strokes.flat().reduce((a, b) => (b[0] + b[1] < a[0] + a[1] ? b : a));
+  return { x: x - RADIUS * 0.75, y: y - RADIUS * 0.75 };
 }

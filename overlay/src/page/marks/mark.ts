@@ -2,7 +2,7 @@ import { moved } from "../../geometry";
 import type { ShownShape } from "../../messages";
 import type { Box, Point } from "../../protocol";
 import { markBox } from "../anchor/anchor";
-import { Tether } from "../anchor/tether";
+import type { Tether } from "../anchor/tether";
 import { html } from "../builtins";
 import { badgeOf } from "./badge";
 import { Ink } from "./ink";
@@ -27,9 +27,9 @@ export class Mark {
   #lastBox: Box;
   #painted = "";
 
-  constructor(shape: ShownShape, element?: Element) {
+  constructor(shape: ShownShape, tether: Tether) {
     this.shape = shape;
-    this.tether = new Tether(shape.anchor, element);
+    this.tether = tether;
     this.#lastBox = shape.box;
     this.#line = new Ink(this.node, shape.kind === "pin" ? "stem" : "");
     this.#line.draw(shape.strokes);

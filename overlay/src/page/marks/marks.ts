@@ -1,6 +1,7 @@
 import { bounds, corners, grown } from "../../geometry";
 import type { ShownShape } from "../../messages";
 import { BADGE_SIZE, type Box, type Point, type Shape, type Sighting } from "../../protocol";
+import { Tether } from "../anchor/tether";
 import type { Host } from "../host";
 import { inDocument, scroll, viewport } from "../placement";
 import { Mark, type Position } from "./mark";
@@ -38,7 +39,10 @@ export class Marks {
   addDraft(shape: Shape, element: Element): void {
     const { token } = shape.anchor;
     this.#marks.get(token)?.node.remove();
-    this.#marks.set(token, new Mark({ ...shape, id: null, status: "draft" }, element));
+    this.#marks.set(
+      token,
+      new Mark({ ...shape, id: null, status: "draft" }, new Tether(shape.anchor, element)),
+    );
     this.#openToken = token;
     this.#layOut(false);
   }
@@ -49,7 +53,7 @@ export class Marks {
     for (const shape of shapes) {
       const { token } = shape.anchor;
       const key = shape.id ?? token;
-      const mark = before.get(key) ?? new Mark(shape, before.get(token)?.tether.element ?? undefined);
+      const mark = before.get(key) ?? new Mark(shape, before.get(token)?.tether ?? new Tether(shape.anchor));
       mark.shape = shape.id === null ? mark.shape : shape;
       this.#marks.set(key, mark);
     }

@@ -1,5 +1,5 @@
 import simplify from "simplify-js";
-import { bounds } from "../../geometry";
+import { bounds, rounded } from "../../geometry";
 import type { Point, Shape } from "../../protocol";
 import { covered } from "../coverage";
 import type { Host } from "../host";
@@ -65,7 +65,7 @@ export class Pencil implements Tool {
       each.map(([x, y]) => ({ x: corner.x + x, y: corner.y + y })),
     );
     const strokes = [...earlier, stroke];
-    const box = bounds(strokes.flat());
+    const box = rounded(bounds(strokes.flat()));
     const elements = covered(strokes, new Picker(this.#host.element));
     const shape = { kind: "stroke" as const, box, strokes: relativeTo(box, strokes) };
 

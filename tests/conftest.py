@@ -1,0 +1,87 @@
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.harness.agent import connected_agent
+from tests.harness.display import private_display
+from tests.harness.reviewer import reviewer_at
+from tests.harness.site import serving
+
+SIZE = {"width": 1000, "height": 700}
+
+
+@pytest.fixture(scope="session")
+def display():
+    with private_display() as environment:
+        yield environment
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def site():
+    with serving(Path(__file__).with_name("pages")) as served:
+        yield served
+
+
+@pytest.fixture(scope="session")
+def shared_window(tmp_path_factory, display, playwright):
+    with connected_agent(tmp_path_factory.mktemp("project"), display) as agent:
+        agent.call("annotate_open", **SIZE)
+        with reviewer_at(playwright, agent) as reviewer:
+            yield reviewer
+
+
+@pytest.fixture
+def agent(shared_window):
+    """The agent of a server that tests share, with no marks. Ids go on from earlier tests."""
+    yield shared_window.agent
+    for page in shared_window.page.context.pages[1:]:
+        page.close()
+    shared_window.page.goto("about:blank")
+    shared_window.agent.call("annotate_clear", status="all")
+
+
+@pytest.fixture
+def visit(shared_window, agent, site):
+    """Has the agent open a page, given as its body or its URL, and returns the reviewer there."""
+
+    def open_page(page, **size):
+        agent.call("annotate_open", url=page if page.startswith("http") else site.page(page), **(SIZE | size))
+        return shared_window
+
+    return open_page
+
+
+@pytest.fixture
+def resources():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def start_agent(tmp_path, display, resources):
+    """Starts a server of the test's own."""
+
+    def start(environment=None, **options):
+        project = options.pop("project", tmp_path / "project")
+        return resources.enter_context(connected_agent(project, display | (environment or {}), **options))
+
+    return start
+
+
+@pytest.fixture
+def join(playwright, resources, site):
+    """Has an agent of the test's own open a page, and returns the reviewer there."""
+
+    def open_page(agent, page):
+        agent.call("annotate_open", url=page if page.startswith("http") else site.page(page), **SIZE)
+        return resources.enter_context(reviewer_at(playwright, agent))
+
+    return open_page

@@ -1,0 +1,34 @@
+"""Pages of the kinds that break overlays. Each says in its first comment how."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "click-outside-menu",
+        "disabled-button",
+        "document-replaced",
+        "focus-trap",
+        "hostile-css",
+        "inner-scroller",
+        "native-modal",
+        "popover",
+        "shadow-root",
+        "shortcuts",
+        "strict-csp",
+    ],
+)
+def test_a_hard_page_can_be_marked_and_stays_as_it_was(visit, site, name):
+    reviewer = visit(site.url(f"/{name}.html"))
+    expect(reviewer.button("Comment")).to_be_visible()
+    if reviewer.page.locator("[data-click-first]").count():
+        reviewer.click("[data-click-first]")
+    target = reviewer.page.get_by_test_id("target")
+    reviewer.begin_pin(target)
+    reviewer.keyboard.type("typed")
+    mark = reviewer.save()
+    assert (mark["note"], mark["elements"][0]["testid"]) == ("typed", "target")
+    reviewer.sees_at(mark, reviewer.point(target))
+    assert reviewer.page.evaluate("window.intact?.() ?? true")

@@ -1,0 +1,156 @@
+"""The Review button, its two tabs, and what they say of the agent."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.harness.waiting import until
+from tests.samples import BUTTONS
+
+
+def test_the_button_counts_unsent_marks_here_and_elsewhere(visit):
+    reviewer = visit(BUTTONS)
+    first_page = reviewer.url
+    expect(reviewer.button("Review")).to_have_accessible_name("Review")
+    reviewer.pin("#save")
+    reviewer.pin("#cancel")
+    expect(reviewer.button("Review")).to_have_accessible_name("Review 2")
+    visit(BUTTONS)
+    expect(reviewer.button("Review")).to_have_accessible_name("Review 0+2")
+    here = reviewer.pin("#save")
+    expect(reviewer.button("Review")).to_have_accessible_name("Review 1+2")
+    assert list(reviewer.shown()) == [str(here["id"])]
+    visit(f"{first_page}?utm_source=mail#section")
+    expect(reviewer.button("Review")).to_have_accessible_name("Review 2+1")
+
+
+def test_marks_follow_the_routes_of_a_single_page_app(visit):
+    reviewer = visit(BUTTONS)
+    mark = reviewer.pin("#save")
+    reviewer.page.evaluate("history.pushState(null, '', '#/other')")
+    expect(reviewer.button("Review")).to_have_accessible_name("Review 0+1")
+    reviewer.until(lambda: reviewer.shown() == {})
+    reviewer.page.go_back()
+    reviewer.sees_at(mark, reviewer.point("#save"))
+
+
+def test_all_are_ticked_and_any_can_be_held_back(visit, agent):
+    reviewer = visit(BUTTONS)
+    going, held = reviewer.pin("#save", "Goes now"), reviewer.pin("#cancel", "Stays")
+    marks = reviewer.open_list()
+    expect(marks.get_by_role("checkbox", checked=True)).to_have_count(2)
+    reviewer.click(marks.get_by_role("checkbox", name=f"Include mark {held['id']}"))
+    reviewer.press("Send")
+    briefing = agent.call("annotate_wait").text
+    assert "Goes now" in briefing
+    assert "Stays" not in briefing
+    assert {mark["id"]: mark["status"] for mark in agent.marks} == {going["id"]: "sent", held["id"]: "draft"}
+    expect(reviewer.button("Send")).to_be_disabled()
+    expect(marks).not_to_contain_text("Goes now")
+    expect(reviewer.open_list("Sent")).to_contain_text("Goes now")
+
+
+def test_a_sent_mark_is_dimmed_and_cannot_go_twice(visit, agent):
+    reviewer = visit(BUTTONS)
+    first = reviewer.pin("#save")
+    assert reviewer.look_of(first)["opacity"] == 1
+    reviewer.send()
+    reviewer.keyboard.press("Control+Enter")
+    reviewer.until(lambda: reviewer.look_of(first)["opacity"] < 0.7)
+    second = reviewer.pin("#cancel")
+    reviewer.send()
+    assert [batch["marks"] for batch in agent.store["batches"]] == [[first["id"]], [second["id"]]]
+
+
+def test_one_chord_saves_the_open_note_and_sends_it(visit, agent):
+    reviewer = visit(BUTTONS)
+    waiting = agent.park()
+    reviewer.begin_pin("#save", "Straight away")
+    reviewer.keyboard.press("Control+Enter")
+    answer = waiting.result(10)
+    assert "> Straight away" in answer.text
+    assert len(answer.images) == 1
+    expect(reviewer.panel.get_by_role("status")).to_have_text("Sent 1 mark.")
+
+
+def test_the_send_chord_is_the_pages_own_while_nothing_is_open(visit, agent):
+    reviewer = visit(BUTTONS + "<script>onkeydown = (event) => document.title = event.key</script>")
+    reviewer.pin("#save")
+    reviewer.keyboard.press("Escape")
+    reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
+    reviewer.keyboard.press("Control+Enter")
+    expect(reviewer.page).to_have_title("Enter")
+    assert agent.store["batches"] == []
+    reviewer.open_list()
+    reviewer.click("h1")
+    reviewer.send()
+
+
+def test_a_resolved_mark_looks_resolved_and_shows_the_agents_note(visit, agent):
+    reviewer = visit(BUTTONS)
+    fixed, declined = reviewer.pin("#save"), reviewer.pin("#cancel")
+    reviewer.send()
+    agent.call("annotate_resolve", ids=[fixed["id"]], note="Now <b>blue</b>")
+    agent.call("annotate_resolve", ids=[declined["id"]], note="On purpose", dismiss=True)
+    reviewer.until(lambda: reviewer.look_of(fixed)["fill"] == "rgb(26, 127, 75)")
+    reviewer.until(lambda: reviewer.look_of(declined)["fill"] == "rgb(95, 107, 122)")
+    expect(reviewer.open_list("Sent")).to_contain_text(
+        re.compile("On purpose.*Dismissed.*Now <b>blue</b>.*Resolved")
+    )
+
+
+def test_the_panel_tells_what_the_agent_is_doing(start_agent, join):
+    agent = start_agent()
+    reviewer = join(agent, BUTTONS)
+    status = reviewer.open_list().get_by_role("status")
+    warning = reviewer.panel.get_by_role("alert")
+    expect(status).to_have_text("The agent is asleep. To wake it, tell it to call annotate_wait.")
+    expect(warning).to_have_count(0)
+
+    waiting = agent.park()
+    expect(status).to_have_count(0)
+    mark = reviewer.pin("#save")
+    reviewer.send()
+    waiting.result(10)
+    expect(status).to_have_text("The agent is working.")
+    agent.call("annotate_resolve", ids=[mark["id"]])
+    expect(status).to_have_count(0)
+
+    # The gap between two parks does not show, but a listener that stays away does.
+    agent.park().cancel()
+    expect(warning).to_contain_text("The agent has stopped listening", timeout=40_000)
+    expect(status).to_contain_text("asleep")
+    reviewer.press("Dismiss")
+    reviewer.pin("#cancel")
+    expect(warning).to_have_count(0)
+    reviewer.page.reload()
+    expect(reviewer.open_list().get_by_role("status")).to_contain_text("asleep")
+    expect(reviewer.panel.get_by_role("alert")).to_have_count(0)
+
+
+def test_sending_to_a_sleeping_agent_says_so_until_it_wakes(start_agent, join):
+    agent = start_agent()
+    reviewer = join(agent, BUTTONS)
+    reviewer.pin("#save")
+    reviewer.send()
+    expect(reviewer.panel.get_by_role("alert")).to_contain_text("Sent 1 mark. The agent is asleep.")
+    until(
+        lambda: (
+            "> Change this" in (agent.folder / "inbox.md").read_text(encoding="utf-8")
+            if (agent.folder / "inbox.md").exists()
+            else False
+        )
+    )
+    agent.call("annotate_wait")
+    expect(reviewer.panel.get_by_role("alert")).to_have_count(0)
+
+
+def test_nothing_is_clipped_at_360_pixels(visit):
+    reviewer = visit(BUTTONS, width=360, height=640)
+    reviewer.pin("#save", "A note that is a good deal wider than a small phone " * 3)
+    marks = reviewer.open_list()
+    reviewer.begin_pin("h1", "Another", across=0.95)
+    for part in (marks, reviewer.panel.get_by_role("toolbar"), reviewer.note, reviewer.button("Save")):
+        x, y, width, height = reviewer.box(part)
+        assert 0 <= x < x + width <= 360
+        assert 0 <= y < y + height <= 640

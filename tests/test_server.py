@@ -1,0 +1,150 @@
+"""The server as clients and the command line start it, and where it keeps things."""
+
+import codecs
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from annotate_mcp.tools.clients import park_seconds
+from tests.harness.agent import server_environment
+from tests.harness.reviewer import reviewer_at
+from tests.harness.waiting import until
+from tests.samples import BUTTONS
+
+ROOT = Path(__file__).parents[1]
+
+
+def command_line(*arguments, cwd, **environment):
+    return subprocess.run(
+        [sys.executable, "-m", "annotate_mcp", *arguments],
+        cwd=cwd,
+        env=server_environment({"TMPDIR": str(cwd), "TEMP": str(cwd)} | environment),
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_a_parked_wait_keeps_pinging_in_either_protocol_era(start_agent, mode):
+    agent = start_agent(mode=mode)
+    pings = []
+    waiting = agent.start("annotate_wait", on_progress=pings.append)
+    until(lambda: len(pings) >= (2 if mode == "auto" else 1), seconds=25)
+    assert not waiting.done()
+    assert not agent.folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("client", "sends_progress", "seconds"),
+    [
+        ("claude-code", True, 3600),
+        ("claude-code", False, 1790),
+        ("opencode", False, 50),
+        ("unheard-of", True, 50),
+    ],
+)
+def test_a_park_is_an_hour_or_ends_before_the_client_gives_up(client, sends_progress, seconds):
+    assert park_seconds(client, sends_progress=sends_progress) == seconds
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda saved: saved,
+        lambda saved: codecs.BOM_UTF8 + saved.replace(b"\n", b"\r\n"),
+        lambda saved: json.dumps(json.loads(saved), sort_keys=True).encode(),
+    ],
+    ids=["as written", "by Notepad", "reformatted"],
+)
+def test_a_store_of_format_1_opens(start_agent, resave):
+    agent = start_agent()
+    agent.folder.mkdir()
+    (agent.folder / "store.json").write_bytes(
+        resave((ROOT / "tests" / "stores" / "format-1.json").read_bytes())
+    )
+    listing = agent.call("annotate_list").text
+    assert re.findall("^> (.*)", listing, re.MULTILINE) == [
+        "Revenue went up, so this should be green",
+        "Overdue orders should stand out",
+        "Ask before refunding",
+    ]
+    assert '`button` "Refund" in row "#1045"' in listing
+
+
+def test_two_servers_in_one_project_do_not_undo_each_other(start_agent, join):
+    first, second = start_agent(), start_agent()
+    reviewer = join(first, BUTTONS)
+    reviewer.pin("#save")
+    second.call("annotate_resolve", ids=[1])
+    reviewer.pin("#cancel")
+    assert [(mark["id"], mark["status"]) for mark in second.marks] == [(1, "resolved"), (2, "draft")]
+
+
+def test_a_flag_beats_the_environment_and_the_clients_project_beats_the_folder(start_agent, join, tmp_path):
+    environment = {"CLAUDE_PROJECT_DIR": str(tmp_path), "ANNOTATE_DIR": "ignored"}
+    agent = start_agent(environment, flags=["--dir", "notes"])
+    agent.folder = tmp_path / "notes"
+    join(agent, BUTTONS).pin("#save")
+    agent.call("annotate_close")
+    assert "shot `notes/shots/1.png`" in (agent.folder / "annotations.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the state folder by XDG_STATE_HOME")
+def test_started_in_the_home_folder_it_keeps_marks_out_of_it(start_agent, join, tmp_path):
+    state = tmp_path / "state"
+    agent = start_agent({"CLAUDE_PROJECT_DIR": str(Path.home()), "XDG_STATE_HOME": str(state)})
+    reviewer = join(agent, BUTTONS)
+    reviewer.begin_pin("#save", "Homeless")
+    reviewer.keyboard.press("Enter")
+    until(lambda: list(state.glob("annotate-mcp/*/annotations/store.json")))
+
+
+@pytest.mark.parametrize("arguments", [["demo", "--scripted"], ["--headless", "demo"]])
+def test_the_demo_plays_the_reviewer_and_shows_the_briefing(tmp_path, display, arguments):
+    done = command_line(*arguments, cwd=tmp_path, **display)
+    assert done.returncode == 0, done.stderr
+    assert re.findall("^## .*", done.stdout, re.MULTILINE) == ["## 1 · pin", "## 2 · stroke", "## 3 · pin"]
+    assert re.findall(r'^- `tr` role row "(#\d+)', done.stdout, re.MULTILINE) == ["#1043", "#1042"]
+    assert [(tmp_path / shot).is_file() for shot in re.findall("shot `(.*)`", done.stdout)] == [True] * 3
+    assert not (tmp_path / ".annotations").exists()
+
+
+def test_the_demo_prints_each_batch_until_the_window_is_closed(tmp_path, display, playwright):
+    agent = SimpleNamespace(profile=tmp_path / "profile")
+    with subprocess.Popen(
+        [sys.executable, "-m", "annotate_mcp", "--dir", "marks", "--profile", "profile", "demo"],
+        cwd=tmp_path,
+        env=server_environment(display, ["--remote-debugging-port=0"]),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    ) as demo:
+        try:
+            assert any("Alt+C" in line for line in demo.stdout)
+            with reviewer_at(playwright, agent) as reviewer:
+                for words in ("First", "Second"):
+                    reviewer.begin_pin("h1", words)
+                    reviewer.keyboard.press("Control+Enter")
+                    assert any(line == f"> {words}\n" for line in demo.stdout)
+                reviewer.page.close()
+            assert demo.wait(20) == 0
+        finally:
+            demo.kill()
+
+
+@pytest.mark.parametrize(
+    ("environment", "status", "said"),
+    [
+        ({"ANNOTATE_BROWSER": "no-such-browser"}, 1, "There is no browser at no-such-browser."),
+        ({"ANNOTATE_HEADLESS": "perhaps"}, 2, "headless: Input should be a valid boolean"),
+    ],
+)
+def test_the_command_line_fails_without_a_traceback(tmp_path, environment, status, said):
+    done = command_line("demo", "--scripted", cwd=tmp_path, **environment)
+    assert (done.returncode, "Traceback" in done.stderr) == (status, False)
+    assert said in done.stderr

@@ -1,0 +1,187 @@
+"""The review window is a person's browser, and belongs to the server."""
+
+import json
+import subprocess
+import sys
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness.agent import profile_of
+from tests.harness.reviewer import Reviewer
+from tests.harness.waiting import until
+from tests.samples import BUTTONS
+
+LOGIN = """<script>
+  document.title = [document.cookie, localStorage.token].join();
+  if (location.search) { document.cookie = 'session=1'; document.cookie = 'lasting=2; max-age=9999'; localStorage.token = 3 }
+</script>"""
+
+
+def browsers_on(profile):
+    flag = f"--user-data-dir={profile}"
+    return [each for each in psutil.process_iter(["cmdline"]) if flag in " ".join(each.info["cmdline"] or [])]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "localhost:{}/typed",
+        " LOCALHOST:{}/typed\n",
+        ":{}/typed",
+        "0.0.0.0:{}/typed",
+        "<http://localhost:{}/typed>",
+    ],
+)
+def test_addresses_are_taken_as_people_type_them(agent, site, typed):
+    url = site.page(BUTTONS, path="/typed")
+    assert f"shows {url} at" in agent.call("annotate_open", url=typed.format(site.port)).text
+
+
+def test_open_again_keeps_the_one_window_and_its_page(visit, agent):
+    reviewer = visit(BUTTONS)
+    reviewer.page.evaluate("window.untouched = true")
+    assert reviewer.url in agent.call("annotate_open").text
+    assert reviewer.page.evaluate("untouched")
+    assert len(reviewer.page.context.pages) == 1
+
+
+@pytest.mark.parametrize("size", [(900, 600), (375, 667), (2560, 1440)])
+def test_the_viewport_gets_the_size_asked_for(visit, size):
+    reviewer = visit(BUTTONS, width=size[0], height=size[1])
+    assert tuple(reviewer.page.evaluate("[innerWidth, innerHeight]")) == size
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        "<a id='go' target='_blank' href='{}'>Go</a>",
+        "<button id='go' onclick=\"window.open('{}', '', 'width=700,height=500')\">Go</button>",
+    ],
+)
+def test_the_overlay_is_in_new_tabs_and_popups(visit, agent, site, opener):
+    url = site.page(BUTTONS)
+    reviewer = visit(opener.format(url))
+    with reviewer.page.context.expect_page() as opened:
+        reviewer.click("#go")
+    there = Reviewer(opened.value, agent)
+    expect(there.button("Comment")).to_be_visible()
+    assert there.pin("#save")["url"] == url
+    assert len(there.page.frames) == 2
+    expect(reviewer.button("Review")).to_have_accessible_name("Review 0+1")
+
+    assert agent.call("annotate_screenshot").text.startswith(url)
+    reviewer.page.bring_to_front()
+    reviewer.mouse.move(300, 300, steps=3)
+    until(lambda: agent.call("annotate_screenshot").text.startswith(reviewer.url))
+
+
+def test_the_overlay_is_there_after_a_link_back_and_reload(visit, site):
+    reviewer = visit(f"<a href='{site.page(BUTTONS, host='127.0.0.1')}'>Go</a>")
+    reviewer.click("a")
+    expect(reviewer.page.locator("#save")).to_be_visible()
+    reviewer.pin("#save")
+    for move in (reviewer.page.go_back, reviewer.page.reload):
+        move()
+        expect(reviewer.button("Review")).to_have_accessible_name("Review 0+1")
+
+
+def test_a_page_that_cannot_have_the_overlay_is_reported(agent, site):
+    url = site.page(BUTTONS, headers={"Content-Security-Policy": "sandbox"})
+    assert "no toolbar" in agent.call("annotate_open", url=url).text
+    assert len(agent.call("annotate_screenshot").images) == 1
+
+
+def test_an_alert_is_left_to_the_person(visit, agent):
+    reviewer = visit("""<button onclick="setTimeout(() => document.title = confirm('Sure?'))">Ask</button>""")
+    with reviewer.page.expect_event("dialog") as asked:
+        reviewer.click("button")
+    assert "showing a dialog" in agent.refused("annotate_screenshot")
+    asked.value.accept()
+    expect(reviewer.page).to_have_title("true")
+    assert agent.call("annotate_screenshot").images
+
+
+def test_a_download_is_kept(start_agent, join, site, tmp_path):
+    preferences = profile_of(tmp_path / "project") / "Default" / "Preferences"
+    preferences.parent.mkdir(parents=True)
+    preferences.write_text(json.dumps({"download": {"default_directory": str(tmp_path)}}))
+    agent = start_agent()
+    join(
+        agent,
+        f"<a download='report.csv' href='{site.respond(b'a,b', headers={'Content-Type': 'text/csv'})}'>Get</a>",
+    ).click("a")
+    until((tmp_path / "report.csv").exists)
+    agent.call("annotate_close")
+    assert (tmp_path / "report.csv").read_text() == "a,b"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks for the picker among X11's windows")
+def test_a_file_picker_opens(start_agent, join, display):
+    join(start_agent({"DBUS_SESSION_BUS_ADDRESS": "disabled:"}), "<input type='file'>").click(
+        "input", across=0.1
+    )
+    search = ["xdotool", "search", "--onlyvisible", "--name", "Open File"]
+    until(lambda: subprocess.run(search, env={"PATH": "/usr/bin", **display}, capture_output=True).stdout)
+
+
+def test_page_and_overlay_follow_dark_mode(start_agent, join):
+    reviewer = join(start_agent(browser_args=["--force-dark-mode"]), BUTTONS)
+    assert reviewer.page.evaluate(
+        "matchMedia('(prefers-color-scheme: dark)').matches && !navigator.webdriver"
+    )
+    expect(reviewer.panel.get_by_role("toolbar")).to_have_css("background-color", "rgb(34, 35, 41)")
+    x, y, _, _ = reviewer.box(reviewer.panel.get_by_role("toolbar"))
+    assert min(reviewer.screen().getpixel((x - 8, y - 8))) > 240
+
+
+def test_logins_and_marks_survive_a_restart(start_agent, join, site, resources):
+    url = site.page(BUTTONS + LOGIN)
+    reviewer = join(start_agent(), f"{url}?sign-in")
+    visit_url = reviewer.url
+    sent = reviewer.pin("#save", "From before")
+    reviewer.send()
+    resources.close()
+
+    agent = start_agent()
+    assert "> From before" in agent.call("annotate_wait").text
+    reviewer = join(agent, url)
+    expect(reviewer.page).to_have_title("session=1; lasting=2,3")
+    assert len(reviewer.page.context.pages) == 1
+    agent.call("annotate_open", url=visit_url)
+    reviewer.sees_at(sent, reviewer.point("#save"))
+    assert reviewer.pin("#cancel")["id"] == sent["id"] + 1
+
+
+def test_a_parked_wait_hears_that_the_person_closed_the_window(start_agent, join):
+    agent = start_agent()
+    reviewer = join(agent, BUTTONS)
+    waiting = agent.park()
+    reviewer.begin_pin("#save", "Last words")
+    agent.call("annotate_screenshot")
+    reviewer.page.close()
+    assert "window was closed" in waiting.result(10).text
+    assert [mark["note"] for mark in agent.marks] == ["Last words"]
+    assert join(agent, BUTTONS).pin("#save")["id"] == 2
+    assert "Nothing was sent yet" in agent.call("annotate_wait", timeout_seconds=0).text
+
+
+def test_close_keeps_the_marks_and_ends_the_browser(start_agent, join):
+    agent = start_agent()
+    mark = join(agent, BUTTONS).pin("#save")
+    assert browsers_on(agent.profile)
+    agent.call("annotate_close")
+    until(lambda: not browsers_on(agent.profile))
+    assert agent.marks == [mark]
+    assert "annotate_open" in agent.refused("annotate_screenshot")
+    assert "the review window is closed" in agent.call("annotate_screenshot", mark_id=mark["id"]).text
+
+
+@pytest.mark.parametrize("end", ["the client quits", "terminate", "kill"])
+def test_no_browser_outlives_the_server(start_agent, resources, end):
+    agent = start_agent()
+    agent.call("annotate_open")
+    assert browsers_on(agent.profile)
+    resources.close() if end == "the client quits" else getattr(agent.process(), end)()
+    until(lambda: not browsers_on(agent.profile), seconds=20)
