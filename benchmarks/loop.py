@@ -28,7 +28,8 @@ NOTE = "x"
 TARGETS = """() => [...document.querySelectorAll('body *')]
     .filter((element) => !element.children.length && element.textContent.trim() && element.checkVisibility())
     .map((element) => element.getBoundingClientRect().toJSON())
-    .filter((box) => box.width > 8 && box.top > 40 && box.bottom < 660 && box.left > 30 && box.right < 1250)"""
+    .filter((box) => box.width > 8 && box.top > 40 && box.bottom < 660 && box.left > 30 && box.right < 1250)
+"""
 
 
 def third_party_site(folder):
@@ -83,7 +84,9 @@ def measure(reviewer, urls):
         assert len(answer.images) == 5, answer.text
         timing = "Save the fifth and send, ms" if leave_last_open else "Send five marks, ms"
         figures[timing].append((arrivals[0] - started) * 1000)
-        for section, kind in re.findall(r"(^## \d+ · (\w+).*?)(?=^## |^When done)", answer.text, re.S | re.M):
+        for section, kind in re.findall(
+            r"(^## \d+ · (\w+).*?)(?=^## |^When done)", answer.text, re.DOTALL | re.MULTILINE
+        ):
             figures[f"Briefing of a {kind}, bytes"].append(len(section.replace(f"> {NOTE}\n", "").encode()))
         agent.call("annotate_clear", status="all")
     return figures
@@ -108,9 +111,8 @@ def main():
         print("| Pages | Figure | Median | Largest | Samples |\n| --- | --- | --- | --- | --- |")
         for site, urls in sites.items():
             for name, values in sorted(measure(reviewer, urls).items(), reverse=True):
-                print(
-                    f"| {site} | {name} | {statistics.median(values):.0f} | {max(values):.0f} | {len(values)} |"
-                )
+                median, largest = statistics.median(values), max(values)
+                print(f"| {site} | {name} | {median:.0f} | {largest:.0f} | {len(values)} |")
         definitions = [tool.model_dump(by_alias=True, exclude_none=True) for tool in agent.tools()]
         print(f"\nTool definitions: {len(json.dumps(definitions, separators=(',', ':')))} bytes")
 

@@ -85,6 +85,14 @@ def test_a_ring_lists_the_most_specific_first_and_no_background(visit):
     assert [element["id"] for element in mark["elements"]] == ["buy", "photo"]
 
 
+def test_a_ring_around_a_chart_of_bare_elements_names_the_chart(visit, agent):
+    bars = "".join(f"<div style='width:8px;height:{9 * bar}px;background:teal'></div>" for bar in range(1, 8))
+    reviewer = visit(f"<h1>Sales</h1><div class='spark' style='display:inline-flex;gap:2px'>{bars}</div>")
+    mark = reviewer.draw(reviewer.ring_around(".spark", slack=1.5))
+    assert [element["selector"] for element in mark["elements"]] == ["div.spark"]
+    assert "- `div.spark`\n" in agent.call("annotate_list").text
+
+
 def test_an_underline_names_the_words_above_it(visit):
     reviewer = visit("<h1><span>Big heading</span></h1><p>Some words below it</p>")
     x, y, width, height = reviewer.box("span")

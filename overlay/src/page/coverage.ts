@@ -3,6 +3,7 @@ import { area, bounds, centre, corners, grid, hull, hullContains, polygonArea } 
 import { type Box, MAX_ELEMENTS, type Point } from "../protocol";
 import { ROW } from "./describe/container";
 import { testIdOf } from "./describe/selector";
+import { rawText } from "./describe/text";
 import type { Picker } from "./pick";
 import { isPageItself, isRendered, lineage } from "./tree";
 
@@ -13,8 +14,10 @@ const THINNEST = 8;
 const BAND = { above: 16, below: 4 };
 /** The share of an element's box that a drawing must enclose. A ring cuts the corners off its rows. */
 const ENCLOSED = 0.5;
-/** The share of a container's contents that a drawing must enclose to be about the container. */
+/** To be about a container, a drawing must enclose this much of its box, and this much of its contents. */
+const ENCLOSED_CONTAINER = 0.65;
 const WHOLE = 0.85;
+const FEWEST_GRAPHIC_PARTS = 3;
 const MOST_LEAVES = 200;
 const MOST_WHEN_NONE_ENCLOSED = 3;
 
@@ -92,8 +95,9 @@ function isEnclosed(element: Element, region: Point[]): boolean {
   const box = extentOf(element);
   const share = (points: Point[]): number =>
     points.filter((point) => hullContains(region, point)).length / points.length;
-  if (!area(box) || share(grid(box, 7, 7)) < ENCLOSED) return false;
-  if (isContent(element) || element.matches(ROW)) return true;
+  const enclosed = area(box) ? share(grid(box, 7, 7)) : 0;
+  if (isContent(element) || element.matches(ROW)) return enclosed >= ENCLOSED;
+  if (enclosed < ENCLOSED_CONTAINER) return false;
   const leaves = [...element.querySelectorAll("*")]
     .slice(0, MOST_LEAVES)
     .filter((inner) => isContent(inner) && isRendered(inner));
@@ -103,13 +107,20 @@ function isEnclosed(element: Element, region: Point[]): boolean {
 /** Whether a person sees it as a thing, and not as the space that other things are in. */
 function isSomething(element: Element): boolean {
   if (element.matches(SCAFFOLDING)) return false;
-  if (isContent(element) || element.matches(ROW) || testIdOf(element)) return true;
+  if (isContent(element) || element.matches(ROW) || testIdOf(element) || isGraphic(element)) return true;
   const style = getComputedStyle(element);
   return (
     style.backgroundColor !== "rgba(0, 0, 0, 0)" ||
     style.backgroundImage !== "none" ||
     style.boxShadow !== "none" ||
     style.borderLeftWidth !== "0px"
+  );
+}
+
+/** Bars, dots or stars made of bare elements are one picture to a person. */
+function isGraphic(element: Element): boolean {
+  return (
+    element.childElementCount >= FEWEST_GRAPHIC_PARTS && !rawText(element) && !element.querySelector(CONTENT)
   );
 }
 

@@ -38,7 +38,7 @@ def _view(mark: Mark, tab_url: str) -> MarkView:
         kind=mark.kind,
         status=mark.status,
         note=mark.note,
-        subject=element.name or element.text or element.tag,
+        subject=element.name or element.text or (element.within and element.within.name) or element.tag,
         page=host + (page._replace(scheme="", netloc="").geturl() or "/"),
         reply=mark.replies[-1].text if mark.replies else None,
         shape=Shape(kind=mark.kind, box=mark.box, strokes=mark.strokes, anchor=mark.anchor)

@@ -36,7 +36,7 @@ def draw(canvas: Canvas, mark: Mark, seen: Sighted) -> None:
     if mark.kind == "pin":
         tip = seen.box.offset(0, 0)
         if element := _framed_element(mark, seen):
-            canvas.outline(element.grown(2, 2), color, width=1)
+            canvas.outline(element.grown(2, 2), color, width=1.5)
         canvas.lines([[tip, badge]], color, width=1.5)
         canvas.lines([[tip]], color, width=5)
     else:

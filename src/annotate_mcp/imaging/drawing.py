@@ -12,7 +12,7 @@ from annotate_mcp.imaging.picture import Picture
 # Pillow draws hard edges, so shapes are drawn this many times too large and averaged down.
 _OVERSAMPLING = 3
 _RIM_COLOR = "white"
-_RIM_WIDTH = 1.25
+_RIM_WIDTH = 0.75
 
 
 class Canvas:
@@ -29,7 +29,7 @@ class Canvas:
 
     def outline(self, box: Box, color: str, width: float) -> None:
         corners = [(0, 0), (box.width, 0), (box.width, box.height), (0, box.height), (0, 0)]
-        self.lines([[box.offset(*corner) for corner in corners]], color, width)
+        self._paint([[box.offset(*corner) for corner in corners]], color, width)
 
     def badge(self, centre: Point, label: str, color: str, height: float) -> None:
         """Draw a short label on a disc, which widens to a pill if it must."""

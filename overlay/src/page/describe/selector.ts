@@ -91,11 +91,15 @@ function namesOf(element: Element): string[] {
   ];
 }
 
+/** Tells an element from its siblings, by name where it can and else by position. */
 function stepTo(element: Element): string {
   const alike = [...(element.parentNode?.children ?? [])].filter(
     (each) => each.localName === element.localName,
   );
+  const names = namesOf(element);
+  const byClass = names.find((name) => name.startsWith(`${CSS.escape(element.localName)}.`));
   return (
-    CSS.escape(element.localName) + (alike.length > 1 ? `:nth-of-type(${alike.indexOf(element) + 1})` : "")
+    names.find((name) => alike.every((each) => each === element || !each.matches(name))) ??
+    `${byClass ?? names.at(-1)}:nth-of-type(${alike.indexOf(element) + 1})`
   );
 }

@@ -2,6 +2,7 @@ import { clamp } from "../../geometry";
 import type { Point } from "../../protocol";
 import { html, listen } from "../builtins";
 import { nameOf } from "../describe/element";
+import { stableClassesOf } from "../describe/selector";
 import { tidy, visibleText } from "../describe/text";
 import type { Host } from "../host";
 import { Picker } from "../pick";
@@ -66,7 +67,9 @@ export class Comment implements Tool {
     }
     const { x, y, width, height } = element.getBoundingClientRect();
     if (element !== this.#named) {
-      this.#label.replaceChildren(tidy(nameOf(element)) || visibleText(element));
+      this.#label.replaceChildren(
+        tidy(nameOf(element)) || visibleText(element) || (stableClassesOf(element)[0] ?? ""),
+      );
       this.#label.dataset.tag = element.localName;
     }
     this.#pointer = pointer;

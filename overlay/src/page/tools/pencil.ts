@@ -1,4 +1,3 @@
-import simplify from "simplify-js";
 import { bounds, rounded } from "../../geometry";
 import type { Point, Shape } from "../../protocol";
 import { covered } from "../coverage";
@@ -7,13 +6,11 @@ import { Ink } from "../marks/ink";
 import type { Marks } from "../marks/marks";
 import { Picker } from "../pick";
 import { placementOf, scroll, viewport } from "../placement";
+import { smoothed } from "./smoothing";
 import type { Place, Tool } from "./tool";
 
 /** Less than this is a slip of the hand, unless it adds a dot to a drawing. */
 const SHORTEST_STROKE = 4;
-/** Points closer than this are averaged, which takes out the pixel steps of a slow hand. */
-const JITTER_REACH = 8;
-const TOLERANCE = 0.3;
 
 /** Draws freehand. While a drawing's note box is open, further strokes join it. */
 export class Pencil implements Tool {
@@ -79,17 +76,6 @@ export class Pencil implements Tool {
     );
     this.#pictured = lie;
   }
-}
-
-function smoothed(points: Point[]): Point[] {
-  const averaged = points.map((point, index) => {
-    const reach = Math.min(2, index, points.length - 1 - index);
-    const near = points.slice(index - reach, index + reach + 1);
-    if (near.some(({ x, y }) => Math.hypot(x - point.x, y - point.y) > JITTER_REACH)) return point;
-    const mean = (axis: keyof Point): number => near.reduce((sum, each) => sum + each[axis], 0) / near.length;
-    return { x: mean("x"), y: mean("y") };
-  });
-  return simplify(averaged, TOLERANCE, true);
 }
 
 function relativeTo(corner: Point, strokes: Point[][]): Shape["strokes"] {
