@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -23,7 +24,7 @@ def command_line(*arguments, cwd, **environment):
     return subprocess.run(
         [sys.executable, "-m", "annotate_mcp", *arguments],
         cwd=cwd,
-        env=server_environment({"TMPDIR": str(cwd), "TEMP": str(cwd)} | environment),
+        env=server_environment(environment),
         capture_output=True,
         encoding="utf-8",
     )
@@ -110,8 +111,10 @@ def test_the_demo_plays_the_reviewer_and_shows_the_briefing(tmp_path, display, a
     assert done.returncode == 0, done.stderr
     assert re.findall("^## .*", done.stdout, re.MULTILINE) == ["## 1 · pin", "## 2 · stroke", "## 3 · pin"]
     assert re.findall(r'^- `tr` role row "(#\d+)', done.stdout, re.MULTILINE) == ["#1043", "#1042"]
-    assert [(tmp_path / shot).is_file() for shot in re.findall("shot `(.*)`", done.stdout)] == [True] * 3
-    assert not (tmp_path / ".annotations").exists()
+    shots = [Path(shot) for shot in re.findall("shot `(.*)`", done.stdout)]
+    assert [shot.is_file() for shot in shots] == [True] * 3
+    assert list(tmp_path.iterdir()) == []
+    shutil.rmtree(shots[0].parents[1])
 
 
 def test_the_demo_prints_each_batch_until_the_window_is_closed(tmp_path, display, playwright):

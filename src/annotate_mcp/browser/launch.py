@@ -145,7 +145,7 @@ def _explained(error: Error, settings: Settings) -> AnnotateError:
             f"{settings.channel!r} is not a browser channel. "
             "Set ANNOTATE_CHANNEL to chrome or msedge, or unset it."
         )
-    said = re.findall(r"\[err\] (.+)", log) or [log.splitlines()[0].partition(": ")[2]]
+    said = re.findall(r"FATAL:.*?\] (.+)", log) or re.findall(r"\[err\] (.+)", log) or log.splitlines()[:1]
     return AnnotateError(
         f"The browser did not start ({said[-1].strip()[:200]}). "
         "Check that it runs by itself, or set ANNOTATE_BROWSER to another Chromium-based one."
