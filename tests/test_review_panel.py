@@ -95,7 +95,7 @@ def test_a_resolved_mark_looks_resolved_and_shows_the_agents_note(visit, agent):
     reviewer.until(lambda: reviewer.look_of(fixed)["fill"] == "rgb(26, 127, 75)")
     reviewer.until(lambda: reviewer.look_of(declined)["fill"] == "rgb(95, 107, 122)")
     expect(reviewer.open_list("Sent")).to_contain_text(
-        re.compile("On purpose.*Dismissed.*Now <b>blue</b>.*Resolved")
+        re.compile("Dismissed On purpose.*Resolved Now <b>blue</b>")
     )
 
 

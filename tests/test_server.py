@@ -130,8 +130,8 @@ def test_the_demo_prints_each_batch_until_the_window_is_closed(tmp_path, display
         try:
             assert any("Alt+C" in line for line in demo.stdout)
             with reviewer_at(playwright, agent) as reviewer:
-                for words in ("First", "Second"):
-                    reviewer.begin_pin("h1", words)
+                for target, words in (("h1", "First"), ("nav", "Second")):
+                    reviewer.begin_pin(target, words)
                     reviewer.keyboard.press("Control+Enter")
                     assert any(line == f"> {words}\n" for line in demo.stdout)
                 reviewer.page.close()

@@ -196,7 +196,7 @@ def test_the_page_works_as_before_once_the_tool_is_down(visit):
     reviewer.keyboard.press("Escape")
     expect(reviewer.page.locator("#field")).to_be_focused()
     reviewer.keyboard.type("typed")
-    reviewer.click("#go")
+    reviewer.click("#go", across=0.1, down=0.9)
     expect(reviewer.page.locator("#field")).to_have_value("typed")
     expect(reviewer.page.locator("#go")).to_have_text("1")
 

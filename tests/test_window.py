@@ -1,6 +1,7 @@
 """The review window is a person's browser, and belongs to the server."""
 
 import json
+import math
 import subprocess
 import sys
 
@@ -185,3 +186,54 @@ def test_no_browser_outlives_the_server(start_agent, resources, end):
     assert browsers_on(agent.profile)
     resources.close() if end == "the client quits" else getattr(agent.process(), end)()
     until(lambda: not browsers_on(agent.profile), seconds=20)
+
+
+def test_a_login_survives_the_person_closing_a_new_profiles_window(start_agent, join, site):
+    url, agent = site.page(LOGIN), start_agent()
+    reviewer = join(agent, f"{url}?sign-in")
+    waiting = agent.park()
+    reviewer.page.close()
+    waiting.result(10)
+    expect(join(agent, url).page).to_have_title("session=1; lasting=2,3")
+
+
+def test_a_page_that_asks_before_it_is_left_is_reported_at_once(visit, agent, site):
+    reviewer = visit("<h1>Form</h1><script>onbeforeunload = (event) => event.preventDefault()</script>")
+    reviewer.click("h1")
+    with reviewer.page.expect_event("dialog") as asked:
+        answer = agent.start("annotate_open", url=site.page(BUTTONS)).result(10)
+    assert "showing a dialog" in answer.text
+    asked.value.accept()
+    expect(reviewer.page.locator("#save")).to_be_visible()
+
+
+def test_another_page_opens_in_the_window_and_not_in_a_popup(visit, agent, site):
+    popup_url, url = site.page("Sign in"), site.page(BUTTONS)
+    reviewer = visit(
+        f"<button onclick=\"window.open('{popup_url}', '', 'width=400,height=300')\">Go</button>"
+    )
+    with reviewer.page.context.expect_page() as opened:
+        reviewer.click("button")
+    until(lambda: popup_url in agent.call("annotate_open").text)
+    agent.call("annotate_open", url=url)
+    assert (reviewer.url, opened.value.url) == (url, popup_url)
+
+
+@pytest.mark.parametrize(
+    ("url", "said"), [("about:blank", "blank"), ("http://unknown.invalid", "did not load")]
+)
+def test_a_tab_with_no_page_is_not_taken_for_a_refused_host(visit, agent, url, said):
+    reviewer = visit(BUTTONS)
+    reviewer.page.evaluate("(url) => location.assign(url)", url)
+    until(lambda: said in agent.start("annotate_screenshot").result(20).text)
+    assert said in agent.call("annotate_open").text
+    expect(visit(BUTTONS).button("Comment")).to_be_visible()
+    expect(reviewer.button("Allow")).to_have_count(0)
+
+
+def test_the_viewport_gets_its_size_in_a_zoomed_browser(start_agent, join, tmp_path):
+    preferences = profile_of(tmp_path / "project") / "Default" / "Preferences"
+    preferences.parent.mkdir(parents=True)
+    preferences.write_text(json.dumps({"partition": {"default_zoom_level": {"x": math.log(1.5, 1.2)}}}))
+    reviewer = join(start_agent(), BUTTONS)
+    assert reviewer.page.evaluate("[innerWidth, innerHeight, devicePixelRatio]") == [1000, 700, 1.5]

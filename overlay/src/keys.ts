@@ -1,19 +1,46 @@
-export type ToolName = "comment" | "pencil" | "erase";
-export type Shortcut = ToolName | "review" | "send" | "escape";
+const MARKING_TOOLS = ["comment", "pencil", "box", "arrow"] as const;
+
+export type MarkingTool = (typeof MARKING_TOOLS)[number];
+export type ToolName = MarkingTool | "erase";
+export type Shortcut = ToolName | "review" | "send" | "undo" | "escape";
 
 /** The physical key that goes with Alt. Not E for the eraser, because Option+E types accents on a Mac. */
-export const LETTERS = { comment: "C", pencil: "P", erase: "X", review: "R" } as const;
+export const LETTERS = { comment: "C", pencil: "P", box: "B", arrow: "A", erase: "X", review: "R" } as const;
 
-export type Chord = Pick<KeyboardEvent, "code" | "altKey" | "ctrlKey" | "metaKey" | "shiftKey">;
+/** While it is held, the pointer is the page's again. */
+export const PASS_THROUGH = "Space";
 
-export function shortcutOf({ code, altKey, ctrlKey, metaKey, shiftKey }: Chord): Shortcut | undefined {
+export type Chord = Pick<KeyboardEvent, "code" | "key" | "altKey" | "ctrlKey" | "metaKey" | "shiftKey">;
+
+export function isMarkingTool(name: string | null): name is MarkingTool {
+  return MARKING_TOOLS.some((tool) => tool === name);
+}
+
+export function shortcutOf({ code, key, altKey, ctrlKey, metaKey, shiftKey }: Chord): Shortcut | undefined {
   if (code === "Escape") return "escape";
-  if (ctrlKey || metaKey) return code.endsWith("Enter") ? "send" : undefined;
+  if (ctrlKey || metaKey) {
+    if (code.endsWith("Enter")) return "send";
+    return key === "z" && !altKey ? "undo" : undefined;
+  }
   if (!altKey || shiftKey) return undefined;
   return (Object.keys(LETTERS) as (keyof typeof LETTERS)[]).find((name) => code === `Key${LETTERS[name]}`);
 }
 
-/** These can lose or send marks, so the panel must hear the key itself. */
+/** The shortcut of a key going down, unless a text field has a better claim to it. */
+export function shortcutPressed(event: KeyboardEvent): Shortcut | undefined {
+  const shortcut = event.isComposing ? undefined : shortcutOf(event);
+  if (!shortcut || !isInTextField(event) || shortcut === "comment" || shortcut === "pencil") return shortcut;
+  // On a Mac, Option and a key types letters such as å and ź.
+  const typesALetter = event.altKey && /^[^\p{ASCII}\P{Script=Latin}]$/u.test(event.key);
+  return shortcut === "undo" || typesALetter ? undefined : shortcut;
+}
+
+export function isInTextField(event: Event): boolean {
+  const [target] = event.composedPath();
+  return target instanceof Element && target.matches(":read-write");
+}
+
+/** These can lose, send or bring back marks, so the panel must hear the key itself. */
 export function needsPanelKey(shortcut: Shortcut): boolean {
-  return shortcut === "erase" || shortcut === "send";
+  return shortcut === "erase" || shortcut === "send" || shortcut === "undo";
 }

@@ -2,16 +2,22 @@
 import type { Shortcut, ToolName } from "./keys";
 import type { Box, MarkView, Placement, Shape, Sighting } from "./protocol";
 
+/** A stored mark's id, or the anchor token of one that is not stored yet. */
+export type MarkKey = number | string;
+
 export interface ShownShape extends Shape {
-  /** Null until the mark is saved. */
+  /** Null until the mark is stored. */
   id: number | null;
   status: MarkView["status"];
+  /** Marks with the same one are joined by a thread. */
+  thread: string | null;
+  isHidden: boolean;
 }
 
 export interface Mode {
   tool: ToolName | null;
-  /** The anchor token of the draft whose note box is open. */
-  openToken: string | null;
+  /** The mark that the note box points at. */
+  open: MarkKey | null;
   /** Whether anything is open that Esc would close. */
   isEngaged: boolean;
   isCurrentTab: boolean;
@@ -20,17 +26,25 @@ export interface Mode {
 /** Untrusted: the panel takes each of these as a proposal. */
 export type FromPage =
   | { type: "shortcut"; shortcut: Shortcut }
-  /** `at` is the time by `Date.now()`. */
-  | { type: "placed"; placement: Placement; capture: boolean; at: number }
+  | { type: "placed"; placement: Placement; capture: boolean; gathers: boolean }
+  | { type: "moved"; id: number; placement: Placement }
+  | { type: "picked"; id: number }
+  | { type: "hovered"; id: number; box: Box }
+  | { type: "unhovered" }
   | { type: "spot"; box: Box }
-  | { type: "erase"; id: number }
+  /** With no tool in hand, the reviewer pressed on the page. */
+  | { type: "left" }
   | { type: "attend" }
-  | { type: "sighted"; ticket: number; sighting: Sighting };
+  | { type: "sighted"; ticket: number; sighting: Sighting }
+  | { type: "pong" };
 
 export type FromPanel =
   | { type: "mode"; mode: Mode }
   | { type: "shapes"; shapes: ShownShape[] }
   | { type: "regions"; boxes: Box[] }
+  | { type: "pass"; isOn: boolean }
+  | { type: "reveal"; id: number }
   | { type: "look"; ticket: number; veiled: boolean }
   /** Ends the veil of a look, by its ticket, or of a placement, by its token. */
-  | { type: "unveil"; reason: number | string };
+  | { type: "unveil"; reason: number | string }
+  | { type: "ping" };

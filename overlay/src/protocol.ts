@@ -5,9 +5,33 @@ export const ACCENT = "#d81b60";
 export const INK_WIDTH = 3;
 export const BADGE_SIZE = 20;
 export const MAX_ELEMENTS = 12;
+export const MAX_QUOTE_LENGTH = 1000;
+export const MAX_REFERENCES = 6;
+export const MAX_REFERENCE_BYTES = 20000000;
 export const MAX_TEXT_LENGTH = 120;
 
-export type Command = Pull | Place | Keep | Save | Discard | Erase | Send | Answer | Attend | Report;
+export type Command =
+  | Place
+  | Attach
+  | Save
+  | Discard
+  | Move
+  | Unlink
+  | Erase
+  | Undo
+  | Hold
+  | DescribeBatch
+  | Send
+  | Brief
+  | Thumbnail
+  | Visit
+  | Resize
+  | Prefer
+  | Answer
+  | Pull
+  | Keep
+  | Attend
+  | Report;
 
 export interface Anchor {
   token: string;
@@ -20,12 +44,25 @@ export interface Anchor {
   testid_is_unique: boolean;
   share: Point;
   beyond: Point;
+  is_on_words: boolean;
+  passage: Passage | null;
 }
 
 export interface Answer {
   type: "answer";
   origin: string;
   allowed: boolean;
+}
+
+export interface Arrival {
+  id: number;
+  note: string | null;
+}
+
+export interface Attach {
+  type: "attach";
+  draft: number;
+  data: string;
 }
 
 export interface Attend {
@@ -39,14 +76,31 @@ export interface Box {
   height: number;
 }
 
+export interface Brief {
+  type: "brief";
+  ids: number[];
+  note: string;
+}
+
 export interface Container {
   kind: "row" | "item" | "card" | "form" | "dialog" | "section";
   name: string;
 }
 
+export interface DescribeBatch {
+  type: "describe batch";
+  note: string;
+}
+
 export interface Discard {
   type: "discard";
   draft: number;
+}
+
+export interface Edit {
+  marks: number[];
+  words: Words;
+  was: Words;
 }
 
 export interface Element {
@@ -60,17 +114,24 @@ export interface Element {
   name: string | null;
   text: string | null;
   within: Container | null;
+  end: "from" | "to" | null;
 }
 
 export interface Erase {
   type: "erase";
-  id: number;
+  ids: number[];
+}
+
+export interface Hold {
+  type: "hold";
+  ids: number[];
+  held: boolean;
 }
 
 export interface Keep {
   type: "keep";
   draft: number;
-  note: string;
+  edit: Edit;
 }
 
 export interface Look {
@@ -81,19 +142,34 @@ export interface Look {
 export interface MarkView {
   id: number;
   token: string;
-  kind: "pin" | "stroke";
+  kind: "pin" | "stroke" | "box" | "arrow" | "text";
   status: "draft" | "sent" | "resolved" | "dismissed";
   note: string;
+  references: string[];
+  group: number | null;
   subject: string;
   page: string;
   reply: string | null;
   shape: Shape | null;
 }
 
+export interface Move {
+  type: "move";
+  id: number;
+  placement: Placement;
+}
+
 export interface Outcome {
   error: string | null;
   update: Update | null;
-  saved: number | null;
+  ids: number[];
+  text: string | null;
+}
+
+export interface Passage {
+  start: number;
+  length: number;
+  opening: string;
 }
 
 export interface Place {
@@ -104,18 +180,31 @@ export interface Place {
 }
 
 export interface Placement {
-  kind: "pin" | "stroke";
+  kind: "pin" | "stroke" | "box" | "arrow" | "text";
   box: Box;
   strokes: [number, number][][];
   anchor: Anchor;
   badge: Point;
   viewport: Viewport;
   elements: Element[];
+  quote: string | null;
 }
 
 export interface Point {
   x: number;
   y: number;
+}
+
+export interface Prefer {
+  type: "prefer";
+  preferences: Preferences;
+}
+
+export interface Preferences {
+  x: number;
+  y: number;
+  is_collapsed: boolean;
+  hides_sent: boolean;
 }
 
 export interface Pull {
@@ -128,10 +217,15 @@ export interface Report {
   sighting: Sighting;
 }
 
+export interface Resize {
+  type: "resize";
+  width: number;
+}
+
 export interface Save {
   type: "save";
   draft: number;
-  note: string;
+  edit: Edit;
 }
 
 export interface Secrets {
@@ -142,10 +236,11 @@ export interface Secrets {
 export interface Send {
   type: "send";
   ids: number[];
+  note: string;
 }
 
 export interface Shape {
-  kind: "pin" | "stroke";
+  kind: "pin" | "stroke" | "box" | "arrow" | "text";
   box: Box;
   strokes: [number, number][][];
   anchor: Anchor;
@@ -157,6 +252,7 @@ export interface Sighted {
   badge: Point;
   element: Box | null;
   clipped: boolean;
+  strokes: [number, number][][] | null;
 }
 
 export interface Sighting {
@@ -168,6 +264,15 @@ export interface Situation {
   agent: "listening" | "working" | "asleep";
   asked: string[];
   is_current_tab: boolean;
+  can_undo: boolean;
+  held_back: number[];
+  batch_note: string;
+  preferences: Preferences;
+}
+
+export interface Thumbnail {
+  type: "thumbnail";
+  of: number | string;
 }
 
 export interface Traits {
@@ -181,11 +286,21 @@ export interface Traits {
   after: string;
 }
 
+export interface Undo {
+  type: "undo";
+}
+
+export interface Unlink {
+  type: "unlink";
+  id: number;
+}
+
 export interface Update {
   changed: MarkView[];
   removed: number[];
   situation: Situation;
   looks: Look[];
+  arrival: Arrival | null;
 }
 
 export interface Viewport {
@@ -193,4 +308,14 @@ export interface Viewport {
   height: number;
   pixel_ratio: number;
   scroll: Point;
+}
+
+export interface Visit {
+  type: "visit";
+  id: number;
+}
+
+export interface Words {
+  note: string;
+  references: string[];
 }

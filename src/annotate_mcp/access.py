@@ -30,6 +30,12 @@ class Access:
         """Refuse unless the agent may see `url`, and have the panel offer Allow."""
         if self.may_read(url):
             return
+        if url.startswith("chrome-error:"):
+            raise AnnotateError("The tab's page did not load. Check the app, then call annotate_open again.")
+        if url.startswith(urls.BROWSER_PAGES):
+            raise AnnotateError(
+                "The tab is blank or shows the browser's own page. Call annotate_open with a url."
+            )
         origin = urls.origin(url)
         if origin not in self.asked:
             self.asked += (origin,)

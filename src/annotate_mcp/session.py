@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import anyio
 
 from annotate_mcp.access import Access
+from annotate_mcp.browser.desk import Desk
 from annotate_mcp.browser.services import Services
+from annotate_mcp.browser.shots import Shots
 from annotate_mcp.browser.window import ReviewWindow
 from annotate_mcp.changes import Changes
-from annotate_mcp.review import Briefings, Handoff, Presence, Publisher, Review, Store
+from annotate_mcp.review import Briefings, Editor, Handoff, Presence, Publisher, Review, Store, Trash
 from annotate_mcp.settings import Settings
 
 
@@ -34,11 +36,15 @@ async def open_session(settings: Settings) -> AsyncIterator[Session]:
                 changes=changes,
                 store=store,
                 review=review,
+                editor=Editor(store),
+                trash=Trash(store, review),
                 presence=presence,
                 handoff=Handoff(store, presence, changes),
                 briefings=briefings,
                 publisher=publisher,
                 access=Access(settings.allowed_hosts, review, changes),
+                shots=Shots(store, publisher, tasks),
+                desk=Desk(settings.profile_folder, changes),
             )
             window = ReviewWindow(settings, services)
             tasks.start_soon(publisher.follow)

@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from annotate_mcp.errors import AnnotateError
 
+BROWSER_PAGES = ("about:", "chrome", "edge:", "devtools:")
+
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
 _PORT_ALONE = re.compile(r":?(\d{2,5}([/?#].*)?)")
 _LOCAL_SUFFIXES = (".localhost", ".local", ".test", ".internal", ".lan")

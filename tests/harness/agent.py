@@ -87,6 +87,9 @@ class Agent:
     def marks(self):
         return self.store["marks"]
 
+    def field(self, name):
+        return [mark.get(name) for mark in self.marks]
+
     def current(self, mark):
         """The mark with its position brought up to date, which any tool does."""
         self.call("annotate_list")

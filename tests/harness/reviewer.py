@@ -67,7 +67,7 @@ class Reviewer:
         self.click(self.button(name))
 
     def take(self, tool):
-        self.keyboard.press({"Comment": "Alt+C", "Pencil": "Alt+P", "Erase": "Alt+X"}[tool])
+        self.keyboard.press("Alt+X" if tool == "Erase" else f"Alt+{tool[0]}")
         expect(self.button(tool)).to_have_attribute("aria-pressed", "true")
         self.until(
             lambda: self.on_page("function () { return this.firstChild.dataset.tool }") == tool.lower()
@@ -92,16 +92,37 @@ class Reviewer:
         self.begin_pin(target, words, **place)
         return self.save()
 
-    def stroke(self, points):
+    def drag(self, points):
         self.mouse.move(*points[0])
         self.mouse.down()
         for point in points[1:]:
             self.mouse.move(*point)
         self.mouse.up()
+
+    def stroke(self, points):
+        self.drag(points)
         expect(self.note).to_be_focused()
 
-    def draw(self, points, words=""):
-        self.take("Pencil")
+    def reopen(self, mark):
+        """Click a stored mark's number."""
+        self.mouse.move(*self.number_of(mark), steps=2)
+        self.mouse.down()
+        self.mouse.up()
+        expect(self.note).to_be_focused()
+
+    def number_of(self, mark):
+        badge = self.look_of(mark)["badge"]
+        return badge["x"] + badge["width"] / 2, badge["y"] + badge["height"] / 2
+
+    def new_tab(self, url=None):
+        page = self.page.context.new_page()
+        page.goto(url or self.url)
+        there = Reviewer(page, self.agent)
+        expect(there.button("Comment")).to_be_visible()
+        return there
+
+    def draw(self, points, words="", tool="Pencil"):
+        self.take(tool)
         self.stroke(points)
         self.write(words)
         return self.save()

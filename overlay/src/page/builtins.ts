@@ -22,7 +22,6 @@ export const port2Of = getter(MessageChannel.prototype, "port2");
 export const post = method<MessagePort, [unknown], void>(MessagePort.prototype.postMessage);
 export const startPort = method(MessagePort.prototype.start);
 export const nextFrame = requestAnimationFrame.bind(window);
-export const { now } = Date;
 export const later = setTimeout.bind(window);
 export const { MessageChannel: Channel, MutationObserver, ResizeObserver } = window;
 

@@ -1,9 +1,21 @@
 // Which elements a drawing is about.
-import { area, bounds, centre, corners, grid, hull, hullContains, polygonArea } from "../geometry";
+import {
+  area,
+  bounds,
+  centre,
+  corners,
+  grid,
+  grown,
+  heading,
+  hull,
+  hullContains,
+  overlaps,
+  polygonArea,
+} from "../geometry";
 import { type Box, MAX_ELEMENTS, type Point } from "../protocol";
 import { ROW } from "./describe/container";
 import { testIdOf } from "./describe/selector";
-import { rawText } from "./describe/text";
+import { hasOwnText, rawText, wordsBox } from "./describe/text";
 import type { Picker } from "./pick";
 import { isPageItself, isRendered, lineage } from "./tree";
 
@@ -18,6 +30,8 @@ const ENCLOSED = 0.5;
 const ENCLOSED_CONTAINER = 0.65;
 const WHOLE = 0.85;
 const FEWEST_GRAPHIC_PARTS = 3;
+const TOUCHING = 12;
+const ARROW_REACH = [0, 8, 16, 24];
 const MOST_LEAVES = 200;
 const MOST_WHEN_NONE_ENCLOSED = 3;
 
@@ -26,11 +40,38 @@ const SCAFFOLDING = "table, thead, tbody, tfoot, ul, ol";
 
 /** What the strokes enclose or cross, most specific first and without the containers behind it. */
 export function covered(strokes: Point[][], picker: Picker): [Element, ...Element[]] {
-  const region = regionOf(strokes.flat());
-  const hits = sample(region, picker);
-  const enclosed = enclosedAmong(new Set([...hits.keys()].flatMap(lineage)), region);
-  const [first, ...rest] = enclosed.length ? enclosed.slice(0, MAX_ELEMENTS) : mostCrossed(hits);
-  return [first ?? document.body ?? document.documentElement, ...rest];
+  const found = figures(strokes).flatMap((points) => {
+    const region = regionOf(points);
+    const hits = sample(region, picker);
+    const enclosed = enclosedAmong(new Set([...hits.keys()].flatMap(lineage)), region);
+    return enclosed.length ? enclosed : mostCrossed(hits);
+  });
+  const [first, ...rest] = [...new Set(found)].slice(0, MAX_ELEMENTS);
+  return [first ?? wholePage(), ...rest];
+}
+
+/** What one end of an arrow means. People stop short of the thing, so this looks a little further on. */
+export function pointedAt(end: Point, otherEnd: Point, picker: Picker): Element {
+  const angle = heading(otherEnd, end);
+  const hits = ARROW_REACH.map((reach) =>
+    picker.at({ x: end.x + reach * Math.cos(angle), y: end.y + reach * Math.sin(angle) }),
+  );
+  const [atEnd] = hits;
+  const isInside = (hit: Element | null): boolean =>
+    !!hit && hit !== atEnd && !!atEnd && (isPageItself(atEnd) || atEnd.contains(hit));
+  return (atEnd && isContent(atEnd) ? atEnd : (hits.find(isInside) ?? atEnd)) ?? wholePage();
+}
+
+function wholePage(): Element {
+  return document.body ?? document.documentElement;
+}
+
+/** Strokes that touch make one figure, as a cross does. Two rings apart are two. */
+function figures(strokes: Point[][]): Point[][] {
+  return strokes.reduce<Point[][]>((found, stroke) => {
+    const touches = (figure: Point[]): boolean => overlaps(grown(bounds(figure), TOUCHING), bounds(stroke));
+    return found.filter((figure) => !touches(figure)).concat([stroke.concat(...found.filter(touches))]);
+  }, []);
 }
 
 function mostCrossed(hits: Map<Element, number>): Element[] {
@@ -73,12 +114,14 @@ function enclosedAmong(candidates: Set<Element>, region: Point[]): Element[] {
     lineage(element)
       .slice(1)
       .some((around) => around.matches(ROW) && lists.has(around.parentElement));
-  // By order of magnitude, so that things of a kind stay in reading order.
-  const size = (element: Element): number => Math.round(Math.log10(1 + area(extentOf(element))));
-  return named
+  const inOrder = named
     .filter((element) => !isStray(element))
-    .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1))
-    .sort((a, b) => (a.localName === b.localName && a.parentNode === b.parentNode ? 0 : size(a) - size(b)));
+    .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  // The smallest kind of thing first, and things of one tag in reading order.
+  const size = (kind: Element[]): number => Math.min(...kind.map((element) => area(extentOf(element))));
+  return [...Map.groupBy(inOrder, (element) => element.localName).values()]
+    .sort((a, b) => size(a) - size(b))
+    .flat();
 }
 
 function outermost(elements: Element[]): Element[] {
@@ -128,14 +171,8 @@ function isContent(element: Element): boolean {
   return element.matches(CONTENT) || hasOwnText(element);
 }
 
-function hasOwnText(element: Element): boolean {
-  return [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
-}
-
-/** A heading's box spans the page, but what a person rings is its words. */
 function extentOf(element: Element): Box {
-  if (element.matches(CONTENT) || !hasOwnText(element)) return element.getBoundingClientRect();
-  const words = new Range();
-  words.selectNodeContents(element);
-  return words.getBoundingClientRect();
+  return element.matches(CONTENT) || !hasOwnText(element)
+    ? element.getBoundingClientRect()
+    : wordsBox(element);
 }

@@ -1,4 +1,4 @@
-import { shortcutOf } from "../keys";
+import { PASS_THROUGH, shortcutPressed } from "../keys";
 import { listen } from "./builtins";
 import type { Overlay } from "./overlay";
 
@@ -11,7 +11,7 @@ const TOUCH = ["touchstart", "touchmove", "touchend"];
 /** Left to themselves, these would move the focus, select text or follow a link. */
 const ACTING = ["mousedown", "click", "dblclick", "auxclick", "contextmenu", "dragstart"];
 
-/** Hears input before the page does, and keeps it from the page while a tool is in hand. */
+/** Hears input before the page does, and keeps from it what is meant for a tool or a mark. */
 export class Input {
   readonly #overlay: () => Overlay | undefined;
 
@@ -20,51 +20,59 @@ export class Input {
   }
 
   listen(): void {
-    for (const type of [...POINTER, ...MOUSE, ...FOCUS, ...ACTING]) listen(window, type, this.#onEvent);
-    for (const type of TOUCH) listen(window, type, this.#onEvent, { passive: true });
-    listen(window, "keydown", this.#onKey);
+    for (const type of [...POINTER, ...MOUSE, ...ACTING]) listen(window, type, this.#onPointer);
+    for (const type of TOUCH) listen(window, type, this.#onPointer, { passive: true });
+    for (const type of FOCUS) listen(window, type, this.#onFocus);
+    for (const type of ["keydown", "keyup"]) listen(window, type, this.#onKey);
   }
 
-  readonly #onEvent = (event: Event): void => {
+  readonly #onPointer = (event: PointerEvent): void => {
     const overlay = this.#overlay();
     if (!overlay || !event.isTrusted) return;
     if (event.type === "pointerdown" || event.type === "pointermove") overlay.attend();
-    const { tool } = overlay;
-    if (!tool) return;
+    const { pointer, host } = overlay;
+    if (!overlay.tool && event.target !== host.element) {
+      if (event.type === "pointerdown") overlay.leaveNote();
+      return;
+    }
     event.stopImmediatePropagation();
     if (ACTING.includes(event.type)) event.preventDefault();
-    const pointer = event as PointerEvent;
-    switch (event.type) {
-      case "pointerdown":
-        if (pointer.button === 0 && pointer.isPrimary && !isOnScrollbar(pointer)) tool.press?.(pointer);
-        break;
-      case "pointermove":
-        if (pointer.isPrimary) tool.move?.(pointer);
-        break;
-      case "pointerup":
-      case "pointercancel":
-        if (pointer.isPrimary) tool.release?.(pointer);
-        overlay.focusPanel();
-        break;
-      case "pointerout":
-        if (!pointer.relatedTarget || pointer.relatedTarget === overlay.host.element) tool.leave?.();
-        break;
-      case "focusin":
-        // A script took the focus, and would get the rest of the note.
-        if (event.target !== overlay.host.element) overlay.focusPanel();
+    if (!event.isPrimary) return;
+    if (event.type === "pointerdown" && event.button === 0 && !isOnScrollbar(event)) pointer.press(event);
+    else if (event.type === "pointermove") pointer.move(event);
+    else if (event.type === "pointerout" && isLeaving(event, host.element)) pointer.leave();
+    else if (event.type === "pointerup" || event.type === "pointercancel") {
+      pointer.release(event);
+      if (overlay.wantsFocus) overlay.focusPanel();
     }
+  };
+
+  readonly #onFocus = (event: FocusEvent): void => {
+    const overlay = this.#overlay();
+    if (!overlay?.wantsFocus || !event.isTrusted) return;
+    event.stopImmediatePropagation();
+    // A script took the focus, and would get the rest of the note.
+    if (event.type === "focusin" && event.target !== overlay.host.element) overlay.focusPanel();
   };
 
   readonly #onKey = (event: KeyboardEvent): void => {
     const overlay = this.#overlay();
     if (!overlay || !event.isTrusted) return;
     overlay.attend();
-    const shortcut = event.isComposing ? undefined : shortcutOf(event);
+    const isDown = event.type === "keydown";
+    const shortcut = isDown ? shortcutPressed(event) : undefined;
+    // A click that passed through has taken the focus along, so the key is let go in the page.
+    if (overlay.isPassing && (event.code === PASS_THROUGH ? !isDown : isDown)) overlay.pass(false);
+    else if (overlay.isPassing && event.code === PASS_THROUGH) event.preventDefault();
     if (shortcut && overlay.takeShortcut(shortcut)) {
       event.stopImmediatePropagation();
       event.preventDefault();
     }
   };
+}
+
+function isLeaving({ target, relatedTarget }: PointerEvent, ours: Element): boolean {
+  return !relatedTarget || relatedTarget === ours || target === ours;
 }
 
 function isOnScrollbar(event: PointerEvent): boolean {

@@ -1,8 +1,10 @@
 import { contains } from "../geometry";
 import type { Point } from "../protocol";
-import { isRendered } from "./tree";
+import { visibleText } from "./describe/text";
+import { isRendered, lineage } from "./tree";
 
 const LARGEST_ICON = 48;
+const CONTROL = "button, a, summary, [role=button], [role=link], [role=tab], [role=menuitem]";
 /** Things that a person sees and points at, though the pointer passes through them. */
 const UNTOUCHABLE = "iframe, embed, object, :disabled, [aria-disabled=true]";
 
@@ -16,14 +18,19 @@ export class Picker {
   }
 
   at(point: Point): Element | null {
-    let hit = document.elementFromPoint(point.x, point.y);
-    if (!hit || hit === this.#ours) return null;
+    let hit = this.#topmost(document, point);
+    if (!hit) return null;
     while (hit.shadowRoot) {
-      const inner: Element | null = hit.shadowRoot.elementFromPoint(point.x, point.y);
-      if (!inner || inner === hit || !hit.shadowRoot.contains(inner)) break;
+      const inner = this.#topmost(hit.shadowRoot, point);
+      if (!inner || !hit.shadowRoot.contains(inner)) break;
       hit = inner;
     }
-    return this.#passedThrough(hit, point) ?? iconAround(hit) ?? hit;
+    return this.#passedThrough(hit, point) ?? wholeOfIcon(hit) ?? hit;
+  }
+
+  #topmost(root: DocumentOrShadowRoot, { x, y }: Point): Element | undefined {
+    const hit = root.elementFromPoint(x, y) ?? undefined;
+    return hit === this.#ours ? root.elementsFromPoint(x, y).find((each) => each !== this.#ours) : hit;
   }
 
   #passedThrough(hit: Element, point: Point): Element | undefined {
@@ -37,9 +44,12 @@ export class Picker {
   }
 }
 
-function iconAround(element: Element): Element | undefined {
-  const icon = element.closest("svg");
+/** For a part of an icon the icon, and for the icon of a control that says nothing else, the control. */
+function wholeOfIcon(element: Element): Element | undefined {
+  const icon = element.closest("svg, img, i");
   if (!icon) return undefined;
   const { width, height } = icon.getBoundingClientRect();
-  return Math.max(width, height) <= LARGEST_ICON ? icon : undefined;
+  if (Math.max(width, height) > LARGEST_ICON) return undefined;
+  const control = lineage(icon).find((around) => around.matches(CONTROL));
+  return control && !visibleText(control) ? control : icon;
 }

@@ -1,8 +1,24 @@
-import { moved, rounded } from "../geometry";
+// From a gesture to a mark: where it is, and which elements it is about.
+import { bounds, centre, moved, rounded } from "../geometry";
 import type { Box, Placement, Point, Shape, Viewport } from "../protocol";
 import { anchorTo } from "./anchor/anchor";
+import { passageOf, quoteOf, underlines } from "./anchor/passage";
+import { covered, pointedAt } from "./coverage";
 import { describe } from "./describe/element";
 import { badgeOf } from "./marks/badge";
+import type { Picker } from "./pick";
+import { lineage } from "./tree";
+
+const LEVELS = 4;
+
+export interface Placed {
+  placement: Placement;
+  /** The one that it is anchored to. */
+  element: Element;
+}
+
+export type DrawingKind = "stroke" | "box" | "arrow";
+type Figure = Pick<Shape, "kind" | "box" | "strokes">;
 
 export function scroll(): Point {
   return { x: scrollX, y: scrollY };
@@ -17,23 +33,69 @@ export function inDocument(box: Box): Box {
   return rounded(moved(box, scroll()));
 }
 
-/** Describes a mark at `box` in the viewport, anchored to the first of `elements`. */
-export function placementOf(
-  shape: Pick<Shape, "kind" | "box" | "strokes">,
-  elements: [Element, ...Element[]],
-  token: string = crypto.getRandomValues(new Uint32Array(2)).join("-"),
-): Placement {
-  const [first] = elements;
-  const described = elements.map((element) => ({
-    ...describe(element),
-    box: inDocument(element.getBoundingClientRect()),
-  }));
+/** A shape's box and strokes, from strokes in the viewport. */
+export function figureOf(lines: Point[][]): Omit<Figure, "kind"> {
+  const box = rounded(bounds(lines.flat()));
+  const tenths = (value: number): number => Math.round(value * 10) / 10;
   return {
-    ...shape,
-    box: inDocument(shape.box),
-    badge: badgeOf(shape, shape.box, first.getBoundingClientRect()),
-    viewport: viewport(),
-    elements: described,
-    anchor: anchorTo(first, shape.box, token),
+    box,
+    strokes: lines.map((line) => line.map(({ x, y }) => [tenths(x - box.x), tenths(y - box.y)])),
   };
+}
+
+export function pinAt({ x, y }: Point, picker: Picker, token?: string): Placed | null {
+  const element = picker.at({ x, y });
+  const figure: Figure = { kind: "pin", box: { x, y, width: 0, height: 0 }, strokes: [] };
+  return element && placed(figure, withAncestors(element), { x, y }, token);
+}
+
+export function drawingOf(kind: DrawingKind, lines: Point[][], picker: Picker, token?: string): Placed {
+  const figure = { kind, ...figureOf(lines) };
+  if (kind !== "arrow") return placed(figure, covered(lines, picker), centre(figure.box), token);
+  const [tail, head] = lines[0] as [Point, Point];
+  const arrow = placed(figure, [pointedAt(head, tail, picker), pointedAt(tail, head, picker)], head, token);
+  arrow.placement.elements.forEach((element, index) => {
+    element.end = index ? "from" : "to";
+  });
+  return arrow;
+}
+
+export function quotationOf(range: Range): Placed | null {
+  const lines = underlines(range);
+  const around = range.commonAncestorContainer;
+  const element = around instanceof Element ? around : around.parentElement;
+  if (!lines.length || !element) return null;
+  const figure: Figure = { kind: "text", ...figureOf(lines) };
+  const { placement } = placed(figure, withAncestors(element), centre(figure.box));
+  placement.quote = quoteOf(range);
+  placement.anchor.passage = passageOf(range, element);
+  return { placement, element };
+}
+
+function withAncestors(element: Element): [Element, ...Element[]] {
+  return [element, ...lineage(element).slice(1, LEVELS)];
+}
+
+/** `pivot` is the point of the mark that keeps its place in the first of `elements`. */
+function placed(
+  figure: Figure,
+  elements: [Element, ...Element[]],
+  pivot: Point,
+  token: string = crypto.getRandomValues(new Uint32Array(2)).join("-"),
+): Placed {
+  const [element] = elements;
+  const placement = {
+    ...figure,
+    box: inDocument(figure.box),
+    badge: badgeOf(figure, figure.box, element.getBoundingClientRect()),
+    viewport: viewport(),
+    elements: elements.map((each) => ({
+      ...describe(each),
+      box: inDocument(each.getBoundingClientRect()),
+      end: null,
+    })),
+    anchor: anchorTo(element, figure.box, pivot, token),
+    quote: null,
+  };
+  return { placement, element };
 }

@@ -1,100 +1,94 @@
-import { batch, computed, type Signal, signal } from "@preact/signals";
-import type { Placement } from "../protocol";
-import type { Server } from "./server";
+import { batch, computed, signal } from "@preact/signals";
+import type { MarkView } from "../protocol";
+import { Draft } from "./draft";
+import { idsOf, type Review } from "./review";
 
-/** A mark that is placed and not yet stored. */
-export interface Draft {
-  readonly key: number;
-  readonly placement: Signal<Placement>;
-  readonly note: Signal<string>;
-  readonly error: Signal<string | null>;
-  readonly isClosed: Signal<boolean>;
-  /** Once it is closed: the id that it is stored under, or null if that fails. */
-  saved?: Promise<number | null>;
-}
-
+/** The open note, and those on their way to the store. No way of closing one throws words away. */
 export class Drafts {
   readonly all = signal<Draft[]>([]);
   /** The one in the note box. One that failed to save comes back here with its words. */
   readonly open = computed(() => this.all.value.findLast((draft) => !draft.isClosed.value));
   /** Whether a person has acted in this panel. Until then, the page side alone vouches for a drawing. */
   isVouchedFor = false;
-  readonly #server: Server;
+  readonly #review: Review;
+  readonly #saving = new Set<Promise<number[] | null>>();
   #lastKey = 0;
 
-  constructor(server: Server) {
-    this.#server = server;
+  constructor(review: Review) {
+    this.#review = review;
   }
 
-  /** Begins a draft, or extends the open one. Resolves once its picture is taken. */
-  async place(placement: Placement, capture: boolean): Promise<void> {
-    const open = this.open.value;
-    const draft =
-      open?.placement.value.anchor.token === placement.anchor.token ? open : this.#begin(placement);
-    draft.placement.value = placement;
-    const placing = this.#server.call({ type: "place", draft: draft.key, placement, capture });
-    this.write(draft, draft.note.value);
-    const { error } = await placing;
-    if (error !== null) draft.error.value = error;
-  }
-
-  write(draft: Draft, note: string): void {
-    draft.note.value = note;
-    if (this.isVouchedFor) void this.#server.call({ type: "keep", draft: draft.key, note });
-  }
-
-  /** Closes the note box, keeping words and drawings. */
-  close(): void {
-    const draft = this.open.value;
-    if (!draft) return;
-    const isWorthKeeping = draft.note.value.trim() !== "" || draft.placement.value.kind !== "pin";
-    if (isWorthKeeping && this.isVouchedFor) draft.saved = this.#save(draft);
-    else this.discard(draft);
-  }
-
-  discard(draft: Draft): void {
-    this.all.value = this.all.value.filter((other) => other !== draft);
-    void this.#server.call({ type: "discard", draft: draft.key });
-  }
-
-  /** The ids of closed drafts whose marks have not arrived yet, null for each that fails. */
-  saved(): Promise<(number | null)[]> {
-    return Promise.all(this.all.value.flatMap((draft) => draft.saved ?? []));
-  }
-
-  /** A draft stays on the page until its stored mark arrives, so that nothing blinks. */
-  forget(storedTokens: Set<string>): void {
-    const isStored = (draft: Draft): boolean =>
-      draft.isClosed.value && storedTokens.has(draft.placement.value.anchor.token);
-    if (this.all.value.some(isStored)) this.all.value = this.all.value.filter((draft) => !isStored(draft));
-  }
-
-  #begin(placement: Placement): Draft {
-    const draft: Draft = {
-      key: ++this.#lastKey,
-      placement: signal(placement),
-      note: signal(""),
-      error: signal(null),
-      isClosed: signal(false),
-    };
+  /** Closes the open note, and opens a new one or that of `mark`. */
+  begin(mark?: MarkView): Draft {
+    const draft = new Draft(++this.#lastKey, this.#review, () => this.isVouchedFor, mark);
     batch(() => {
-      this.close();
+      void this.close();
       this.all.value = [...this.all.value, draft];
     });
     return draft;
   }
 
-  async #save(draft: Draft): Promise<number | null> {
+  /** Closes the note box. Resolves to the marks that the note is then on, new ones last, or null if it failed. */
+  async close(): Promise<number[] | null> {
+    const draft = this.open.value;
+    if (!draft) return [];
+    const [places, marks] = [draft.places.value, draft.marks.value];
+    const stored = marks.flatMap((id) => this.#review.groupOf(id));
+    const isUnchanged = !places.length && marks.length < 2 && !draft.isReworded;
+    if (isUnchanged || !this.isVouchedFor) {
+      this.#discard(draft);
+      return idsOf(stored);
+    }
+    if (draft.isEmpty && marks.length < 2 && [...places, ...stored].every(({ kind }) => kind === "pin")) {
+      this.#discard(draft);
+      if (stored.length) await this.#review.erase(idsOf(stored));
+      return [];
+    }
+    const saving = this.#save(draft).finally(() => this.#saving.delete(saving));
+    this.#saving.add(saving);
+    return saving;
+  }
+
+  /** Deletes the mark that the box points at. It is stored first, with its words, so that Undo can bring it back. */
+  async deleteSubject(): Promise<void> {
+    const draft = this.open.value;
+    if (!draft) return;
+    const [subject, places] = [draft.subject.value, draft.places.value];
+    const index = places.findIndex(({ anchor }) => anchor.token === subject);
+    // After a failure, Delete is the way out.
+    const hadFailed = draft.error.value !== null;
+    const ids = await this.close();
+    const id = typeof subject === "number" ? subject : ids?.at(index - places.length);
+    if (!ids && hadFailed) this.#discard(draft);
+    if (id !== undefined && (ids || hadFailed) && this.#review.marks.value.has(id))
+      await this.#review.erase([id]);
+  }
+
+  /** Waits for the saves under way, and returns whether all went well. */
+  async settled(): Promise<boolean> {
+    return !(await Promise.all(this.#saving)).includes(null);
+  }
+
+  #discard(draft: Draft): void {
+    this.#forget(draft);
+    void this.#review.call({ type: "discard", draft: draft.key });
+  }
+
+  #forget(draft: Draft): void {
+    this.all.value = this.all.value.filter((other) => other !== draft);
+  }
+
+  async #save(draft: Draft): Promise<number[] | null> {
     draft.isClosed.value = true;
-    const { error, saved } = await this.#server.call({
-      type: "save",
-      draft: draft.key,
-      note: draft.note.value,
-    });
-    batch(() => {
-      draft.error.value = error;
-      draft.isClosed.value = error === null;
-    });
-    return saved;
+    if (!draft.attaching || (await draft.attaching)) {
+      const { error, ids } = await this.#review.call({ type: "save", draft: draft.key, edit: draft.edit });
+      if (error === null) {
+        this.#forget(draft);
+        return ids;
+      }
+      draft.error.value = `Not saved. ${error}`;
+    }
+    draft.isClosed.value = false;
+    return null;
   }
 }

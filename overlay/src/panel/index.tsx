@@ -2,12 +2,16 @@ import { render } from "preact";
 import { ACCENT, type Secrets } from "../protocol";
 import { sheetOf } from "../sheet";
 import { App } from "./components/App";
+import { Controls } from "./controls";
 import { listenToKeys } from "./keyboard";
 import { PageLink } from "./page-link";
-import css from "./panel.css";
+import { directPageSide } from "./page-side";
 import { reportRegions } from "./regions";
-import { Review } from "./review";
 import { Server } from "./server";
+import base from "./styles/base.css";
+import dock from "./styles/dock.css";
+import list from "./styles/list.css";
+import note from "./styles/note.css";
 
 /** A page's own sandboxed frame can get this far too, so nothing starts without the page side's port. */
 export function startPanel(secrets: Secrets): void {
@@ -16,12 +20,13 @@ export function startPanel(secrets: Secrets): void {
     if (source !== parent || data !== secrets.port || !port) return;
     waiting.abort();
     const page = new PageLink(port);
-    const review = new Review(new Server(secrets.binding), page);
+    const controls = new Controls(new Server(secrets.binding), page);
     document.documentElement.lang = "en";
-    document.adoptedStyleSheets = [sheetOf(`:root{--accent:${ACCENT}}${css}`)];
-    listenToKeys(review);
+    document.adoptedStyleSheets = [`:root{--accent:${ACCENT}}`, base, dock, list, note].map(sheetOf);
+    directPageSide(controls);
+    listenToKeys(controls);
     reportRegions((boxes) => page.send({ type: "regions", boxes }));
-    render(<App review={review} />, document.body);
+    render(<App controls={controls} />, document.body);
   };
   addEventListener("message", start, { signal: waiting.signal });
 }

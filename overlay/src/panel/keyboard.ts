@@ -1,42 +1,49 @@
-import { type Chord, needsPanelKey, shortcutOf } from "../keys";
-import type { Review } from "./review";
+import { type Chord, needsPanelKey, PASS_THROUGH, shortcutOf, shortcutPressed } from "../keys";
+import type { Controls } from "./controls";
 import { TypeAhead } from "./type-ahead";
 
 /** How far apart the keys of one chord may be let go. */
 const CHORD_MILLISECONDS = 500;
 
-export function listenToKeys(review: Review): void {
-  const typeAhead = new TypeAhead(review);
+export function listenToKeys(controls: Controls): void {
+  const typeAhead = new TypeAhead(controls);
   const pressedHere = new Set<string>();
   let letGo: { key: string; at: number } | undefined;
 
-  addEventListener("keydown", (event) => {
+  const onKeyDown = (event: KeyboardEvent): void => {
     pressedHere.add(event.code);
-    review.touched();
-    if (event.isComposing) return;
-    const shortcut = shortcutOf(event);
-    if (shortcut) event.preventDefault();
-    if (!typeAhead.holds(event) && shortcut && !event.repeat) review.perform(shortcut);
-  });
+    controls.touched();
+    const shortcut = shortcutPressed(event);
+    const passes =
+      event.code === PASS_THROUGH && event.target === document.body && controls.tool.value !== null;
+    if (shortcut || passes) event.preventDefault();
+    if (passes) controls.page.send({ type: "pass", isOn: true });
+    if (!event.repeat && !typeAhead.holds(event) && shortcut) controls.perform(shortcut);
+  };
 
   // For a chord pressed in the page, the page side moves the focus here, and we hear it being let go.
-  addEventListener("keyup", (event) => {
-    review.touched();
+  const onKeyUp = (event: KeyboardEvent): void => {
+    controls.touched();
+    if (event.code === PASS_THROUGH) controls.page.send({ type: "pass", isOn: false });
     if (pressedHere.delete(event.code)) return;
     const wasHeld = (key: string): boolean =>
       event.getModifierState(key) || (letGo?.key === key && event.timeStamp - letGo.at < CHORD_MILLISECONDS);
+    const { code, key, shiftKey } = event;
     const chord: Chord = {
-      code: event.code,
+      code,
+      key,
+      shiftKey,
       altKey: wasHeld("Alt"),
       ctrlKey: wasHeld("Control"),
       metaKey: wasHeld("Meta"),
-      shiftKey: event.shiftKey,
     };
-    letGo = { key: event.key, at: event.timeStamp };
+    letGo = { key, at: event.timeStamp };
     const shortcut = shortcutOf(chord);
-    if (shortcut && needsPanelKey(shortcut)) review.perform(shortcut);
-  });
+    if (shortcut && needsPanelKey(shortcut)) controls.perform(shortcut);
+  };
 
+  addEventListener("keydown", onKeyDown, true);
+  addEventListener("keyup", onKeyUp, true);
   addEventListener("blur", () => pressedHere.clear());
-  addEventListener("pointerdown", () => review.touched());
+  for (const type of ["pointerdown", "input", "drop"]) addEventListener(type, () => controls.touched(), true);
 }

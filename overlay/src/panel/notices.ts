@@ -1,20 +1,23 @@
 import { signal } from "@preact/signals";
 
-const CONFIRMATION_MILLISECONDS = 3000;
-
 export interface Notice {
-  kind: "done" | "asleep" | "error";
+  kind: "done" | "undoable" | "asking" | "asleep" | "error";
   text: string;
 }
 
-/** The one message above the toolbar. A confirmation goes by itself; the others wait to be read. */
+/** How long each kind stays. The others wait to be read. */
+const MILLISECONDS: Partial<Record<Notice["kind"], number>> = { done: 3000, asking: 4000, undoable: 6000 };
+
+export const isBrief = ({ kind }: Notice): boolean => kind in MILLISECONDS;
+
+/** The one message beside the toolbar. */
 export class Notices {
   readonly current = signal<Notice | null>(null);
 
   show(notice: Notice): void {
     this.current.value = notice;
-    if (notice.kind !== "done") return;
-    setTimeout(() => this.current.value === notice && this.dismiss(), CONFIRMATION_MILLISECONDS);
+    if (isBrief(notice))
+      setTimeout(() => this.current.value === notice && this.dismiss(), MILLISECONDS[notice.kind]);
   }
 
   dismiss(kind = this.current.value?.kind): void {

@@ -7,22 +7,25 @@ const MOST_MARKS_A_SECOND = 40;
 /** The panel's end of the port. What comes through it may be the page's own doing. */
 export class PageLink {
   readonly #port: MessagePort;
+  readonly #listeners: ((message: FromPage) => void)[] = [];
 
+  /** Drops what comes too fast or has the wrong form. The server checks the size and every field. */
   constructor(port: MessagePort) {
     this.#port = port;
+    const admitsMessage = limiter(MOST_MESSAGES_A_SECOND);
+    const admitsMark = limiter(MOST_MARKS_A_SECOND);
+    port.onmessage = ({ data }: MessageEvent<FromPage>) => {
+      if (!admitsMessage() || !isWellFormed(data) || ("placement" in data && !admitsMark())) return;
+      for (const listener of this.#listeners) listener(data);
+    };
   }
 
   send(message: FromPanel): void {
     this.#port.postMessage(message);
   }
 
-  /** Drops what comes too fast or has the wrong form. The server checks the size and every field. */
-  listen(onMessage: (message: FromPage) => void): void {
-    const admitsMessage = limiter(MOST_MESSAGES_A_SECOND);
-    const admitsMark = limiter(MOST_MARKS_A_SECOND);
-    this.#port.onmessage = ({ data }: MessageEvent<FromPage>) => {
-      if (admitsMessage() && isWellFormed(data) && (data.type !== "placed" || admitsMark())) onMessage(data);
-    };
+  listen(listener: (message: FromPage) => void): void {
+    this.#listeners.push(listener);
   }
 }
 
@@ -30,8 +33,10 @@ export class PageLink {
 function isWellFormed(message: FromPage | undefined): boolean {
   switch (message?.type) {
     case "placed":
+    case "moved":
       return typeof message.placement?.anchor?.token === "string";
     case "spot":
+    case "hovered":
       return (["x", "y", "width", "height"] as const).every((side) => Number.isFinite(message.box?.[side]));
     default:
       return typeof message?.type === "string";

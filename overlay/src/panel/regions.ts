@@ -4,7 +4,7 @@ import type { Box } from "../protocol";
 export function reportRegions(report: (boxes: Box[]) => void): void {
   let reported = "";
   const measure = (): void => {
-    const regions = [...document.querySelectorAll(".surface")];
+    const regions = [...document.querySelectorAll(".surface, .everywhere")];
     const boxes = regions.map((region) => {
       const { x, y, width, height } = region.getBoundingClientRect();
       return { x, y, width, height };

@@ -1,199 +1,155 @@
-import { batch, computed, effect, signal } from "@preact/signals";
-import type { Shortcut, ToolName } from "../keys";
-import type { FromPage, ShownShape } from "../messages";
-import type { Box, Command, MarkView, Situation, Update } from "../protocol";
-import { Drafts } from "./drafts";
+import { batch, computed, signal } from "@preact/signals";
+import type { Command, MarkView, Outcome, Preferences, Situation, Update } from "../protocol";
+import { copyToClipboard } from "./clipboard";
 import { Notices } from "./notices";
-import type { PageLink } from "./page-link";
 import type { Server } from "./server";
-import { HOW_TO_WAKE, marksCount } from "./wording";
+import { HOW_TO_WAKE, marksCount, withControl } from "./wording";
 
 const RETRY_MILLISECONDS = 2000;
 
-/** What the panel knows and decides. The server owns the marks; this is one tab's view of them. */
+/** One tab's view of the review, which the server owns, and what the reviewer can ask of it. */
 export class Review {
-  readonly tool = signal<ToolName | null>(null);
-  readonly isListOpen = signal(false);
+  /** Null until the server has spoken. */
   readonly situation = signal<Situation | null>(null);
   readonly marks = signal<ReadonlyMap<number, MarkView>>(new Map());
-  readonly heldBack = signal<ReadonlySet<number>>(new Set());
-  /** What the note box points at, in the viewport. */
-  readonly spot = signal<Box>({ x: 0, y: 0, width: 0, height: 0 });
-  /** When the newest mark was placed, by `Date.now()`. */
-  readonly placedAt = signal(0);
-  readonly unsent = computed(() => [...this.marks.value.values()].filter(({ status }) => status === "draft"));
-  readonly ticked = computed(() => this.unsent.value.filter(({ id }) => !this.heldBack.value.has(id)));
+  readonly all = computed(() => [...this.marks.value.values()].sort((a, b) => a.id - b.id));
+  readonly here = computed(() => this.all.value.filter(({ shape }) => shape));
+  readonly unsent = computed(() => this.all.value.filter(({ status }) => status === "draft"));
+  /** These three change at once, and follow the server when it says something new of them. */
+  readonly heldBack = signal<readonly number[]>([]);
+  readonly batchNote = signal("");
+  readonly preferences = signal<Preferences>({ x: 1, y: 1, is_collapsed: false, hides_sent: false });
+  readonly hidesSent = computed(() => this.preferences.value.hides_sent);
+  readonly ticked = computed(() =>
+    byNote(this.unsent.value)
+      .filter((members) => !members.some(({ id }) => this.heldBack.value.includes(id)))
+      .flatMap(idsOf),
+  );
   readonly notices = new Notices();
-  readonly drafts: Drafts;
   readonly #server: Server;
-  readonly #page: PageLink;
-  #isSending = false;
+  readonly #onUpdate: (update: Update) => void;
+  #batchNoteWrites = 0;
 
-  constructor(server: Server, page: PageLink) {
+  constructor(server: Server, onUpdate: (update: Update) => void) {
     this.#server = server;
-    this.#page = page;
-    this.drafts = new Drafts(server);
-    page.listen((message) => this.#consider(message));
-    effect(() => page.send({ type: "shapes", shapes: this.#shapes() }));
-    effect(() => {
-      const tool = this.tool.value;
-      const openToken = this.drafts.open.value?.placement.value.anchor.token ?? null;
-      const isEngaged = tool !== null || openToken !== null || this.isListOpen.value;
-      const isCurrentTab = this.situation.value?.is_current_tab ?? true;
-      page.send({ type: "mode", mode: { tool, openToken, isEngaged, isCurrentTab } });
-    });
+    this.#onUpdate = onUpdate;
     void this.#follow();
   }
 
-  get isMarking(): boolean {
-    return this.tool.value === "comment" || this.tool.value === "pencil";
+  /** The mark and those linked to it. */
+  groupOf(id: number): MarkView[] {
+    const group = this.marks.value.get(id)?.group ?? null;
+    return this.all.value.filter((mark) => mark.id === id || (group !== null && mark.group === group));
   }
 
-  /** A person pressed something in the panel. */
-  touched(): void {
-    this.drafts.isVouchedFor = true;
-    if (this.situation.value?.is_current_tab === false) void this.#command({ type: "attend" });
+  /** When this resolves, the view shows what the command did. */
+  async call(command: Command): Promise<Outcome> {
+    const outcome = await this.#server.call(command);
+    if (outcome.update) this.#apply(outcome.update);
+    return outcome;
   }
 
-  perform(shortcut: Shortcut): void {
-    if (shortcut === "escape") this.#closeInnermost();
-    else if (shortcut === "send") void this.send();
-    else if (shortcut === "review") this.toggleList();
-    else this.take(shortcut);
+  /** Like `call`, but shows a failure and gives null for it. */
+  async attempt(command: Command): Promise<Outcome | null> {
+    const outcome = await this.call(command);
+    if (outcome.error !== null) this.notices.show({ kind: "error", text: outcome.error });
+    return outcome.error === null ? outcome : null;
   }
 
-  take(tool: ToolName | null): void {
-    if (tool === this.tool.value) return;
-    batch(() => {
-      this.drafts.close();
-      this.tool.value = tool;
-    });
-  }
-
-  toggleList(): void {
-    batch(() => {
-      this.drafts.close();
-      this.isListOpen.value = !this.isListOpen.value;
-    });
-  }
-
-  toggleTick(id: number): void {
-    this.heldBack.value = this.heldBack.value.symmetricDifference(new Set([id]));
-  }
-
-  /** Saves the open note, then sends everything ticked. */
   async send(): Promise<void> {
-    if (this.#isSending) return;
-    this.#isSending = true;
-    this.drafts.close();
-    const saved = await this.drafts.saved();
-    const ids = [...new Set([...this.ticked.value.map(({ id }) => id), ...saved])];
-    // A note that could not be saved is back in its box, and the rest waits for it.
-    if (ids.every((id) => id !== null)) await this.#sendMarks(ids);
-    this.#isSending = false;
+    const sent = await this.attempt({ type: "send", ids: this.ticked.value, note: this.batchNote.value });
+    if (!sent) return;
+    this.batchNote.value = this.situation.value?.batch_note ?? "";
+    const text = `Sent ${sent.ids.length ? marksCount(sent.ids.length) : "your note"}.`;
+    const isAsleep = this.situation.value?.agent === "asleep";
+    this.notices.show(
+      isAsleep
+        ? { kind: "asleep", text: `${text} The agent is asleep. ${HOW_TO_WAKE}` }
+        : { kind: "done", text },
+    );
   }
 
-  answer(origin: string, allowed: boolean): void {
-    void this.#command({ type: "answer", origin, allowed });
-  }
-
-  async #sendMarks(ids: number[]): Promise<void> {
-    if (!ids.length) {
-      this.notices.show({ kind: "done", text: "There is nothing to send." });
-    } else if (await this.#command({ type: "send", ids })) {
-      const sent = `Sent ${marksCount(ids.length)}.`;
-      this.notices.show(
-        this.situation.value?.agent === "asleep"
-          ? { kind: "asleep", text: `${sent} The agent is asleep. ${HOW_TO_WAKE}` }
-          : { kind: "done", text: sent },
-      );
+  async erase(ids: number[]): Promise<void> {
+    const what = ids.length === 1 ? `mark ${ids[0]}` : marksCount(ids.length);
+    if (await this.attempt({ type: "erase", ids })) {
+      this.notices.show({ kind: "undoable", text: `Deleted ${what}. ${withControl("Z")} undoes that.` });
     }
   }
 
-  #closeInnermost(): void {
-    if (this.drafts.open.value) this.drafts.close();
-    else if (this.tool.value) this.take(null);
-    else this.isListOpen.value = false;
+  async undo(): Promise<void> {
+    const undone = this.situation.value?.can_undo && (await this.attempt({ type: "undo" }));
+    if (undone)
+      this.notices.show({ kind: "undoable", text: `Brought back ${marksCount(undone.ids.length)}.` });
   }
 
-  /** The page side proposes, and what could store, send or erase needs the reviewer's act in here. */
-  async #consider(message: FromPage): Promise<void> {
-    switch (message.type) {
-      case "shortcut":
-        if (["comment", "pencil", "review", "escape"].includes(message.shortcut))
-          this.perform(message.shortcut);
-        break;
-      case "placed":
-        if (this.isMarking) {
-          const placing = this.drafts.place(message.placement, message.capture === true);
-          this.placedAt.value = Number(message.at);
-          await placing;
-        }
-        if (message.capture) this.#page.send({ type: "unveil", reason: message.placement.anchor.token });
-        break;
-      case "spot":
-        this.spot.value = message.box;
-        break;
-      case "erase":
-        if (this.tool.value === "erase" && this.marks.value.get(message.id)?.shape)
-          await this.#command({ type: "erase", id: message.id });
-        break;
-      case "attend":
-        await this.#command({ type: "attend" });
-        break;
-      case "sighted":
-        await this.#server.call({ type: "report", ticket: message.ticket, sighting: message.sighting });
-        this.#page.send({ type: "unveil", reason: message.ticket });
-    }
+  /** Returns whether the briefing is on the clipboard. */
+  async copy(ids: number[], note = ""): Promise<boolean> {
+    const text = (await this.attempt({ type: "brief", ids, note }))?.text;
+    if (!text) return false;
+    const isCopied = copyToClipboard(text);
+    if (!isCopied)
+      this.notices.show({ kind: "error", text: "The browser refused the clipboard. Press Copy again." });
+    return isCopied;
+  }
+
+  hold(ids: number[], held: boolean): void {
+    this.heldBack.value = [...this.heldBack.value.filter((id) => !ids.includes(id)), ...(held ? ids : [])];
+    void this.attempt({ type: "hold", ids, held });
+  }
+
+  async describeBatch(note: string): Promise<void> {
+    this.batchNote.value = note;
+    this.#batchNoteWrites++;
+    await this.attempt({ type: "describe batch", note });
+    this.#batchNoteWrites--;
+  }
+
+  prefer(change: Partial<Preferences>): void {
+    this.preferences.value = { ...this.preferences.value, ...change };
+    void this.attempt({ type: "prefer", preferences: this.preferences.value });
   }
 
   /** An answer reaches only the document that asked, so the panel keeps one call parked. */
   async #follow(): Promise<void> {
     for (;;) {
-      const { update, error } = await this.#server.call({ type: "pull" });
-      if (update) this.#apply(update);
-      else if (error === null) return;
-      else {
-        this.notices.show({ kind: "error", text: error });
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-      }
+      const outcome = await this.attempt({ type: "pull" });
+      if (!outcome) await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+      else if (!outcome.update) return;
     }
   }
 
-  #apply({ changed, removed, situation, looks }: Update): void {
-    const before = this.situation.value?.agent;
+  #apply(update: Update): void {
+    const { changed, removed, situation } = update;
+    const before = this.situation.value;
+    const isNew = (key: keyof Situation): boolean =>
+      JSON.stringify(before?.[key]) !== JSON.stringify(situation[key]);
     batch(() => {
       if (changed.length || removed.length) {
         const marks = new Map(this.marks.value);
         for (const mark of changed) marks.set(mark.id, mark);
         for (const id of removed) marks.delete(id);
         this.marks.value = marks;
-        this.drafts.forget(new Set(changed.map(({ token }) => token)));
       }
       this.situation.value = situation;
+      if (isNew("held_back")) this.heldBack.value = situation.held_back;
+      if (isNew("preferences")) this.preferences.value = situation.preferences;
+      if (isNew("batch_note") && !this.#batchNoteWrites) this.batchNote.value = situation.batch_note;
       if (situation.agent !== "asleep") this.notices.dismiss("asleep");
-      else if (before && before !== "asleep") {
+      else if (before && isNew("agent")) {
         this.notices.show({ kind: "asleep", text: `The agent has stopped listening. ${HOW_TO_WAKE}` });
       }
     });
-    for (const look of looks) this.#page.send({ type: "look", ...look });
+    this.#onUpdate(update);
   }
+}
 
-  #shapes(): ShownShape[] {
-    const stored = [...this.marks.value.values()].flatMap(({ id, status, shape }) =>
-      shape ? { ...shape, id, status } : [],
-    );
-    const drafts = this.drafts.all.value.map(({ placement }) => {
-      const { kind, box, strokes, anchor } = placement.value;
-      return { kind, box, strokes, anchor, id: null, status: "draft" as const };
-    });
-    return [...stored, ...drafts];
-  }
+export type Members = [MarkView, ...MarkView[]];
 
-  /** Returns whether it worked, having shown why if not. */
-  async #command(command: Command): Promise<boolean> {
-    const { error } = await this.#server.call(command);
-    if (error !== null) this.notices.show({ kind: "error", text: error });
-    return error === null;
-  }
+/** Each group, and each mark that is in none. */
+export function byNote(marks: MarkView[]): Members[] {
+  return [...Map.groupBy(marks, ({ id, group }) => (group === null ? id : `${group}`)).values()] as Members[];
+}
+
+export function idsOf(marks: MarkView[]): number[] {
+  return marks.map(({ id }) => id);
 }

@@ -23,7 +23,8 @@ export class Server {
       return {
         error: "The server did not answer. Copy your words, then reload the page.",
         update: null,
-        saved: null,
+        ids: [],
+        text: null,
       };
     }
   }

@@ -1,40 +1,33 @@
-import { shortcutOf } from "../keys";
-import type { Review } from "./review";
-
-const HOLD_MILLISECONDS = 400;
+import { isInTextField, shortcutOf } from "../keys";
+import type { Controls } from "./controls";
 
 /** Input outruns messages on a busy page, so a note's first keys can come before its box. This keeps them. */
 export class TypeAhead {
-  readonly #review: Review;
-  #held: { event: KeyboardEvent; at: number }[] = [];
-  #timer: number | undefined;
+  readonly #controls: Controls;
+  readonly #held: KeyboardEvent[] = [];
 
-  constructor(review: Review) {
-    this.#review = review;
-    review.placedAt.subscribe((placedAt) => this.#replay(placedAt));
+  constructor(controls: Controls) {
+    this.#controls = controls;
+    controls.page.listen(({ type }) => (type === "placed" || type === "pong") && this.#replay());
   }
 
-  /** Returns whether the key was held back. Once text is, the keys that end a note wait their turn too. */
+  /** Returns whether the key was held back. Once text is, every key waits its turn. */
   holds(event: KeyboardEvent): boolean {
-    if (!this.#review.isMarking || this.#review.drafts.open.value) return false;
-    const shortcut = shortcutOf(event);
-    const endsNote = shortcut === "send" || shortcut === "escape";
-    if (shortcut ? !endsNote || !this.#held.length : textOf(event) === "" && event.key !== "Enter")
-      return false;
-    this.#held.push({ event, at: Date.now() });
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#replay(Number.POSITIVE_INFINITY), HOLD_MILLISECONDS);
+    const mayBeEarly =
+      this.#controls.isMarking && !isInTextField(event) && (textOf(event) || event.key === "Enter");
+    if (!this.#held.length && (!mayBeEarly || shortcutOf(event))) return false;
+    // The answer comes after any mark that is on its way.
+    if (!this.#held.length) this.#controls.page.send({ type: "ping" });
+    this.#held.push(event);
     return true;
   }
 
-  #replay(placedAt: number): void {
-    const { drafts } = this.#review;
-    for (const { event, at } of this.#held.splice(0)) {
-      const [shortcut, draft] = [shortcutOf(event), drafts.open.value];
-      if (shortcut) this.#review.perform(shortcut);
-      else if (!draft || at < placedAt) continue;
-      else if (textOf(event)) drafts.write(draft, draft.note.value + textOf(event));
-      else drafts.close();
+  #replay(): void {
+    for (const event of this.#held.splice(0)) {
+      const [shortcut, draft] = [shortcutOf(event), this.#controls.drafts.open.value];
+      if (shortcut) this.#controls.perform(shortcut);
+      else if (textOf(event)) draft?.write({ note: draft.words.value.note + textOf(event) });
+      else if (event.key === "Enter" && event.target === document.body) this.#controls.closeNote();
     }
   }
 }

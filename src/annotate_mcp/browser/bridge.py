@@ -5,7 +5,6 @@ import secrets
 from importlib import resources
 from typing import TypedDict
 
-import anyio
 from playwright.async_api import BrowserContext, Frame, Page
 from pydantic import ValidationError
 
@@ -26,10 +25,9 @@ class _Caller(TypedDict):
 
 
 class Bridge:
-    def __init__(self, tabs: Tabs, services: Services, unfinished_shots: dict[int, anyio.Event]) -> None:
+    def __init__(self, tabs: Tabs, services: Services) -> None:
         self._tabs = tabs
         self._services = services
-        self._unfinished_shots = unfinished_shots
         self._secrets = Secrets(binding=secrets.token_hex(), port=secrets.token_hex())
         self._panels: dict[Frame, Panel] = {}
 
@@ -86,12 +84,13 @@ class Bridge:
         frame = caller["frame"]
         if frame not in self._panels:
             tab = self._tabs.of(caller["page"])
-            drafts = Drafts(tab, self._services, self._unfinished_shots)
+            drafts = Drafts(tab, self._services)
             self._panels[frame] = Panel(tab, self._tabs, drafts, self._services)
         return self._panels[frame]
 
     def _drop(self, frame: Frame) -> None:
         if panel := self._panels.pop(frame, None):
+            panel.tab.loads += 1
             panel.close()
 
     def _drop_all_in(self, page: Page) -> None:

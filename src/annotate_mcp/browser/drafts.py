@@ -1,123 +1,109 @@
-"""Marks that one panel has placed and not yet saved, with the pictures taken for them."""
+"""The notes that one panel has open: their new places, and the pictures taken or pasted for them."""
 
+import hashlib
 import logging
 from dataclasses import dataclass, field
 
 import anyio
 
-from annotate_mcp.browser import ink
+from annotate_mcp import urls
+from annotate_mcp.browser.protocol import Arrival
 from annotate_mcp.browser.services import Services
+from annotate_mcp.browser.shots import Capture
 from annotate_mcp.browser.tab import Tab
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.geometry import Box
-from annotate_mcp.imaging import Canvas, Picture, encode_png
-from annotate_mcp.review.models import MAX_NOTE_LENGTH, Mark, Placement
+from annotate_mcp.imaging import encode_png, fitted, load
+from annotate_mcp.review.models import MAX_NOTE_LENGTH, Edit, Mark, Placement
 
-# More than one is open only while saves are under way or failing.
-_MOST_DRAFTS = 50
+# Each holds a picture of the whole viewport.
+_MOST_UNSAVED_PLACES = 100
+_REFERENCE_SIZE = (2000, 2000)
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass
-class _Capture:
-    picture: Picture | None = None
-    done: anyio.Event = field(default_factory=anyio.Event)
+class _Place:
+    placement: Placement
+    url: str
+    capture: Capture
 
 
 @dataclass
 class _Draft:
-    placement: Placement
-    url: str
-    capture: _Capture
-    note: str | None = None
+    places: dict[str, _Place] = field(default_factory=dict)
+    """By the anchor's token."""
+    references: dict[str, bytes] = field(default_factory=dict)
+    kept: Edit | None = None
     """None until the reviewer has acted in the panel."""
 
 
 class Drafts:
-    def __init__(self, tab: Tab, services: Services, unfinished_shots: dict[int, anyio.Event]) -> None:
+    def __init__(self, tab: Tab, services: Services) -> None:
         self._tab = tab
         self._services = services
-        self._unfinished_shots = unfinished_shots
         self._drafts: dict[int, _Draft] = {}
-        self._is_gone = False
 
     async def place(self, key: int, placement: Placement, *, capture: bool) -> None:
-        if draft := self._drafts.get(key):
-            draft.placement = placement
-        elif len(self._drafts) < _MOST_DRAFTS:
-            draft = self._drafts[key] = _Draft(placement, self._tab.url, _Capture())
-            capture = True
-        else:
-            raise AnnotateError(f"{_MOST_DRAFTS} notes are not saved yet. Save or delete some first.")
-        if capture:
-            draft.capture = taken = _Capture()
-            png = await self._png()
-            self._services.tasks.start_soon(_decode, png, placement.viewport.box, taken)
+        places, token = self._draft(key).places, placement.anchor.token
+        if token in places and not capture:
+            places[token].placement = placement
+            return
+        if sum(len(draft.places) for draft in self._drafts.values()) >= _MOST_UNSAVED_PLACES:
+            raise AnnotateError(f"Save the note first: it has {_MOST_UNSAVED_PLACES} new places.")
+        places[token] = place = _Place(placement, self._tab.url, Capture())
+        await self._services.shots.fill(place.capture, self._tab, placement.viewport.box)
 
-    def keep(self, key: int, note: str) -> None:
-        if draft := self._drafts.get(key):
-            draft.note = note
+    async def attach(self, key: int, data: bytes) -> str:
+        """Take a reference picture, and return its name."""
+        draft = self._draft(key)
+        png = await anyio.to_thread.run_sync(lambda: encode_png(fitted(load(data), *_REFERENCE_SIZE)))
+        name = hashlib.sha256(png).hexdigest()[:16]
+        draft.references[name] = png
+        return name
+
+    def reference(self, name: str) -> bytes | None:
+        return next(
+            (draft.references[name] for draft in self._drafts.values() if name in draft.references), None
+        )
+
+    def keep(self, key: int, edit: Edit) -> None:
+        self._draft(key).kept = edit
 
     def discard(self, key: int) -> None:
         self._drafts.pop(key, None)
 
-    def save(self, key: int, note: str) -> Mark:
-        if not (draft := self._drafts.get(key)):
+    def save(self, key: int, edit: Edit) -> list[Mark]:
+        """Returns every mark that the note is now on, the new ones last."""
+        draft, store = self._draft(key), self._services.store
+        places = list(draft.places.values())
+        if not places and not edit.marks:
             raise AnnotateError("This mark could not be placed. Copy your words, and mark the spot again.")
-        mark = self._services.review.add(draft.placement, draft.url, note)
+        for name in draft.references.keys() & edit.words.references:
+            store.write(store.reference(name), draft.references[name])
+        marks = self._services.editor.write(edit, [(place.placement, place.url) for place in places])
         del self._drafts[key]
-        self._unfinished_shots[mark.id] = anyio.Event()
-        self._services.tasks.start_soon(self._store_shots, mark, draft.capture)
-        return mark
+        for mark, place in zip(marks[len(marks) - len(places) :], places, strict=True):
+            self._services.shots.store_soon(mark, place.capture)
+        return marks
 
     def rescue(self) -> None:
-        """The page has gone from under the note box: save what closing the box would have saved."""
-        self._is_gone = True
+        """The page has gone from under the note box: save the note, and open it when the page is back."""
         for key, draft in list(self._drafts.items()):
-            if draft.note is not None and (draft.note.strip() or draft.placement.kind != "pin"):
-                try:
-                    self.save(key, draft.note[:MAX_NOTE_LENGTH])
-                except AnnotateError as error:
-                    logger.warning("An open note was not saved. %s", error)
+            if not (edit := draft.kept) or not _is_worth_keeping(draft, edit):
+                continue
+            words = edit.words.model_copy(update={"note": edit.words.note[:MAX_NOTE_LENGTH]})
+            try:
+                mark = self.save(key, edit.model_copy(update={"words": words}))[-1]
+                self._services.desk.arrivals[urls.route(mark.url)] = Arrival(id=mark.id, note=edit.words.note)
+            except AnnotateError as error:
+                logger.warning("An open note was not saved. %s", error)
 
-    async def _png(self) -> bytes | None:
-        try:
-            png = await self._tab.capture()
-        except AnnotateError:
-            return None
-        # No picture is better than one of the next page.
-        return None if self._is_gone else png
-
-    async def _store_shots(self, mark: Mark, capture: _Capture) -> None:
-        store = self._services.store
-        try:
-            await capture.done.wait()
-            if capture.picture:
-                clean, inked = await anyio.to_thread.run_sync(_shots, capture.picture, mark)
-                if any(other.id == mark.id for other in store.read().marks):
-                    store.write(store.shot(mark.id, inked=False), clean)
-                    store.write(store.shot(mark.id), inked)
-                    self._services.publisher.shot_added()
-        except Exception:
-            # The note is safe already, and an error that left this task would end the server.
-            logger.exception("Mark %d has no shot.", mark.id)
-        finally:
-            self._unfinished_shots.pop(mark.id).set()
+    def _draft(self, key: int) -> _Draft:
+        return self._drafts.setdefault(key, _Draft())
 
 
-async def _decode(png: bytes | None, area: Box, capture: _Capture) -> None:
-    """Done while the reviewer types, so that Send does not wait for it."""
-    try:
-        if png:
-            capture.picture = await anyio.to_thread.run_sync(Picture.decode, png, area)
-    finally:
-        capture.done.set()
-
-
-def _shots(picture: Picture, mark: Mark) -> tuple[bytes, bytes]:
-    seen = ink.as_placed(mark)
-    crop = ink.crop(picture, mark, seen)
-    canvas = Canvas(crop)
-    ink.draw(canvas, mark, seen)
-    return encode_png(crop.image), encode_png(canvas.image)
+def _is_worth_keeping(draft: _Draft, edit: Edit) -> bool:
+    has_drawing = any(place.placement.kind != "pin" for place in draft.places.values())
+    says_something = bool(edit.words.note.strip() or edit.words.references)
+    return has_drawing or (says_something and (bool(draft.places) or edit.words != edit.was))

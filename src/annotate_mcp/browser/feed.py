@@ -10,12 +10,12 @@ from annotate_mcp.review.models import Mark, Shape
 class Feed:
     def __init__(self) -> None:
         self._known: dict[int, Mark] = {}
-        self._route: str | None = None
+        self.route: str | None = None
 
     def advance(self, marks: list[Mark], url: str) -> tuple[list[MarkView], list[int]]:
         """The marks that are new or changed for a tab at `url`, and the ids of those that have gone."""
         route = urls.route(url)
-        routes_left_or_entered = {route, self._route} if route != self._route else set()
+        routes_left_or_entered = {route, self.route} if route != self.route else set()
         changed = [
             _view(mark, url)
             for mark in marks
@@ -23,7 +23,7 @@ class Feed:
         ]
         known = {mark.id: mark for mark in marks}
         removed = list(self._known.keys() - known.keys())
-        self._known, self._route = known, route
+        self._known, self.route = known, route
         return changed, removed
 
 
@@ -38,7 +38,13 @@ def _view(mark: Mark, tab_url: str) -> MarkView:
         kind=mark.kind,
         status=mark.status,
         note=mark.note,
-        subject=element.name or element.text or (element.within and element.within.name) or element.tag,
+        references=mark.references,
+        group=mark.group,
+        subject=mark.quote
+        or element.name
+        or element.text
+        or (element.within and element.within.name)
+        or element.tag,
         page=host + (page._replace(scheme="", netloc="").geturl() or "/"),
         reply=mark.replies[-1].text if mark.replies else None,
         shape=Shape(kind=mark.kind, box=mark.box, strokes=mark.strokes, anchor=mark.anchor)

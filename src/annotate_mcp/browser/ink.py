@@ -2,7 +2,7 @@
 
 from annotate_mcp.browser.protocol import ACCENT, BADGE_SIZE, INK_WIDTH, Sighted
 from annotate_mcp.geometry import Box
-from annotate_mcp.imaging import Canvas, Picture
+from annotate_mcp.imaging import Canvas, Picture, encode_png
 from annotate_mcp.review.models import Mark
 
 _CLOSED_COLOR = "#5f6b7a"
@@ -12,17 +12,25 @@ _LARGEST_WHOLE_ELEMENT = (900, 500)
 _MOST_CROP_PIXELS = (1280, 1280)
 
 
-def as_placed(mark: Mark) -> Sighted:
-    return Sighted(
+def shots(picture: Picture, mark: Mark) -> tuple[bytes, bytes]:
+    """The mark's crop as it was placed, as PNGs without and with its ink."""
+    seen = Sighted(
         id=mark.id, box=mark.placed_box, badge=mark.badge, element=mark.elements[0].box, clipped=False
     )
+    clean = crop(picture, mark, seen)
+    canvas = Canvas(clean)
+    draw(canvas, mark, seen)
+    return encode_png(clean.image), encode_png(canvas.image)
 
 
 def crop(picture: Picture, mark: Mark, seen: Sighted) -> Picture:
-    """The mark, its number and a pin's element unless that is huge, with some context around them."""
+    """The mark, its number and what a pin or an arrow points at, with some context around them."""
     subject = seen.box.joined(Box.at(seen.box.offset(seen.badge.x, seen.badge.y)))
     if element := _framed_element(mark, seen):
         subject = subject.joined(element)
+    if mark.kind == "arrow" and seen.box == mark.placed_box:
+        for end in filter(_is_framed_whole, (element.box for element in mark.elements)):
+            subject = subject.joined(end)
     frame = subject.grown(
         max(_CONTEXT, (_SMALLEST_CROP[0] - subject.width) / 2),
         max(_CONTEXT, (_SMALLEST_CROP[1] - subject.height) / 2),
@@ -40,12 +48,14 @@ def draw(canvas: Canvas, mark: Mark, seen: Sighted) -> None:
         canvas.lines([[tip, badge]], color, width=1.5)
         canvas.lines([[tip]], color, width=5)
     else:
-        strokes = [[seen.box.offset(x, y) for x, y in stroke] for stroke in mark.strokes]
+        strokes = [[seen.box.offset(x, y) for x, y in stroke] for stroke in seen.strokes or mark.strokes]
         canvas.lines(strokes, color, INK_WIDTH)
     canvas.badge(badge, str(mark.id), color, BADGE_SIZE)
 
 
 def _framed_element(mark: Mark, seen: Sighted) -> Box | None:
-    element, (width, height) = seen.element, _LARGEST_WHOLE_ELEMENT
-    fits = element is not None and element.width <= width and element.height <= height
-    return element if mark.kind == "pin" and fits else None
+    return seen.element if mark.kind == "pin" and seen.element and _is_framed_whole(seen.element) else None
+
+
+def _is_framed_whole(element: Box) -> bool:
+    return element.width <= _LARGEST_WHOLE_ELEMENT[0] and element.height <= _LARGEST_WHOLE_ELEMENT[1]

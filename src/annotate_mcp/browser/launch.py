@@ -1,5 +1,6 @@
 """Starts a browser that behaves as a person's own, on a profile that nothing else is using."""
 
+import json
 import os
 import re
 import shutil
@@ -20,7 +21,7 @@ _ARGUMENTS = [
     "--disable-blink-features=AutomationControlled",
     # Hides the bar that warns of the flag above.
     "--test-type",
-    # Keeps session cookies. The tabs that it would bring back too are removed first.
+    # Keeps session cookies even where the preference for that is guarded against outside change.
     "--restore-last-session",
     "--hide-crash-restore-bubble",
 ]
@@ -64,8 +65,20 @@ def _sole_use_of(profile: Path) -> Iterator[None]:
             "Mend that, or set ANNOTATE_PROFILE to another folder."
         ) from error
     with held:
-        shutil.rmtree(profile / "Default" / "Sessions", ignore_errors=True)
+        _keep_session_cookies(profile / "Default")
         yield
+
+
+def _keep_session_cookies(profile: Path) -> None:
+    """Chromium keeps them for one who goes on where they left off. The tabs that it would bring back go."""
+    shutil.rmtree(profile / "Sessions", ignore_errors=True)
+    path = profile / "Preferences"
+    with suppress(OSError, ValueError):
+        preferences = json.loads(path.read_bytes()) if path.exists() else {}
+        if preferences.setdefault("session", {}).get("restore_on_startup") != 1:
+            preferences["session"]["restore_on_startup"] = 1
+            profile.mkdir(exist_ok=True)
+            path.write_text(json.dumps(preferences))
 
 
 @asynccontextmanager

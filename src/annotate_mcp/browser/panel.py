@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 import anyio
 
+from annotate_mcp import urls
 from annotate_mcp.browser import protocol
+from annotate_mcp.browser.commands import carry_out
 from annotate_mcp.browser.drafts import Drafts
 from annotate_mcp.browser.feed import Feed
 from annotate_mcp.browser.protocol import Look, Outcome, Sighting, Situation, Update
@@ -42,20 +44,8 @@ class Panel:
         match command:
             case protocol.Pull():
                 return Outcome(update=await self._next_update())
-            case protocol.Place():
-                await self._drafts.place(command.draft, command.placement, capture=command.capture)
             case protocol.Keep():
-                self._drafts.keep(command.draft, command.note)
-            case protocol.Save():
-                return Outcome(saved=self._drafts.save(command.draft, command.note).id)
-            case protocol.Discard():
-                self._drafts.discard(command.draft)
-            case protocol.Erase():
-                self._services.review.delete([command.id])
-            case protocol.Send():
-                self._services.review.send(command.ids)
-            case protocol.Answer():
-                self._services.access.answer(command.origin, allowed=command.allowed)
+                self._drafts.keep(command.draft, command.edit)
             case protocol.Attend():
                 self._tabs.attend(self.tab)
             case protocol.Report():
@@ -63,6 +53,10 @@ class Panel:
                     look.sighting = command.sighting
                     look.reported.set()
                     await look.finished.wait()
+            case _:
+                outcome = await carry_out(command, self.tab, self._drafts, self._services)
+                # With the news, so that a panel is up to date by the time it hears that a command is done.
+                return outcome.model_copy(update={"update": self._news() if self._newest_pull else None})
         return Outcome()
 
     @asynccontextmanager
@@ -100,13 +94,20 @@ class Panel:
         return None
 
     def _news(self) -> Update | None:
-        changed, removed = self._feed.advance(self._services.review.state.marks, self.tab.url)
+        services, url = self._services, self.tab.url
+        state, route = services.review.state, urls.route(url)
+        arrival = services.desk.arrivals.pop(route, None) if route != self._feed.route else None
+        changed, removed = self._feed.advance(state.marks, url)
         situation = Situation(
-            agent=self._services.presence.state,
-            asked=list(self._services.access.asked),
+            agent=services.presence.state,
+            asked=list(services.access.asked),
             is_current_tab=self._tabs.current is self.tab,
+            can_undo=services.trash.can_undo,
+            held_back=state.held_back,
+            batch_note=state.batch_note,
+            preferences=services.desk.preferences,
         )
-        if not (changed or removed or self._untold_looks or situation != self._situation):
+        if not (changed or removed or arrival or self._untold_looks or situation != self._situation):
             return None
         looks, self._untold_looks, self._situation = self._untold_looks, [], situation
-        return Update(changed=changed, removed=removed, situation=situation, looks=looks)
+        return Update(changed=changed, removed=removed, situation=situation, looks=looks, arrival=arrival)

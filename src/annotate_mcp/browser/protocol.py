@@ -2,14 +2,24 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import Base64Bytes, Field, TypeAdapter
 
 from annotate_mcp.geometry import Box, Point, Value
 from annotate_mcp.review import AgentState
-from annotate_mcp.review.models import Kind, Placement, Shape, Status, Viewport
+from annotate_mcp.review.models import (
+    MAX_REFERENCE_BYTES,
+    Edit,
+    Kind,
+    Placement,
+    Reference,
+    Shape,
+    Status,
+    Strokes,
+    Viewport,
+)
 
 BINDING = "__annotate__"
-MAX_MESSAGE_LENGTH = 4_000_000
+MAX_MESSAGE_LENGTH = MAX_REFERENCE_BYTES * 3 // 2  # Room for a picture in base64.
 
 ACCENT = "#d81b60"
 INK_WIDTH = 3
@@ -33,6 +43,8 @@ class Sighted(Value):
     """None while the mark is detached."""
     clipped: bool
     """Scrolled out of an inner scroller."""
+    strokes: Strokes | None = None
+    """The lines under marked text, which wraps anew."""
 
 
 class Sighting(Value):
@@ -42,6 +54,15 @@ class Sighting(Value):
     marks: list[Sighted]
 
 
+class Preferences(Value):
+    """The toolbar's place is its share, from 0 to 1, of the room that it has to move in."""
+
+    x: float = Field(default=1, ge=0, le=1)
+    y: float = Field(default=1, ge=0, le=1)
+    is_collapsed: bool = False
+    hides_sent: bool = False
+
+
 class Pull(Value):
     """Answered when there is news."""
 
@@ -49,7 +70,7 @@ class Pull(Value):
 
 
 class Place(Value):
-    """A draft was begun or extended. With `capture`, the overlay stays hidden until the answer."""
+    """A draft's new or changed place. With `capture`, the overlay stays hidden until the answer."""
 
     type: Literal["place"]
     draft: int
@@ -57,18 +78,26 @@ class Place(Value):
     capture: bool
 
 
+class Attach(Value):
+    """Answered with the picture's name."""
+
+    type: Literal["attach"]
+    draft: int
+    data: Base64Bytes
+
+
 class Keep(Value):
     """The words so far, to be saved should the page go away under the note box."""
 
     type: Literal["keep"]
     draft: int
-    note: str
+    edit: Edit
 
 
 class Save(Value):
     type: Literal["save"]
     draft: int
-    note: str
+    edit: Edit
 
 
 class Discard(Value):
@@ -76,14 +105,73 @@ class Discard(Value):
     draft: int
 
 
+class Move(Value):
+    """The overlay stays hidden until the answer."""
+
+    type: Literal["move"]
+    id: int
+    placement: Placement
+
+
+class Unlink(Value):
+    type: Literal["unlink"]
+    id: int
+
+
 class Erase(Value):
     type: Literal["erase"]
-    id: int
+    ids: list[int]
+
+
+class Undo(Value):
+    type: Literal["undo"]
+
+
+class Hold(Value):
+    type: Literal["hold"]
+    ids: list[int]
+    held: bool
+
+
+class DescribeBatch(Value):
+    type: Literal["describe batch"]
+    note: str
 
 
 class Send(Value):
     type: Literal["send"]
     ids: list[int]
+    note: str
+
+
+class Brief(Value):
+    """Answered with a briefing for the clipboard."""
+
+    type: Literal["brief"]
+    ids: list[int]
+    note: str
+
+
+class Thumbnail(Value):
+    type: Literal["thumbnail"]
+    of: int | Reference
+
+
+class Visit(Value):
+    """Go to a mark's page."""
+
+    type: Literal["visit"]
+    id: int
+
+
+class Resize(Value):
+    type: Literal["resize"]
+    width: int = Field(ge=100, le=8000)
+
+
+class Prefer(Value):
+    type: Literal["prefer"]
+    preferences: Preferences
 
 
 class Answer(Value):
@@ -106,7 +194,26 @@ class Report(Value):
     sighting: Sighting
 
 
-Command = Pull | Place | Keep | Save | Discard | Erase | Send | Answer | Attend | Report
+Action = (
+    Place
+    | Attach
+    | Save
+    | Discard
+    | Move
+    | Unlink
+    | Erase
+    | Undo
+    | Hold
+    | DescribeBatch
+    | Send
+    | Brief
+    | Thumbnail
+    | Visit
+    | Resize
+    | Prefer
+    | Answer
+)
+Command = Action | Pull | Keep | Attend | Report
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 
@@ -116,6 +223,8 @@ class MarkView(Value):
     kind: Kind
     status: Status
     note: str
+    references: list[str]
+    group: int | None
     subject: str
     page: str
     reply: str | None
@@ -130,10 +239,21 @@ class Look(Value):
     veiled: bool
 
 
+class Arrival(Value):
+    """A mark to show on coming to its page: with `note`, in its note box, as the reviewer left it."""
+
+    id: int
+    note: str | None
+
+
 class Situation(Value):
     agent: AgentState
     asked: list[str]
     is_current_tab: bool
+    can_undo: bool
+    held_back: list[int]
+    batch_note: str
+    preferences: Preferences
 
 
 class Update(Value):
@@ -141,9 +261,11 @@ class Update(Value):
     removed: list[int]
     situation: Situation
     looks: list[Look]
+    arrival: Arrival | None
 
 
 class Outcome(Value):
     error: str | None = None
     update: Update | None = None
-    saved: int | None = None
+    ids: list[int] = Field(default_factory=list)
+    text: str | None = None

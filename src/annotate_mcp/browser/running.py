@@ -38,11 +38,15 @@ class RunningWindow:
 
     async def show(self, url: str | None, width: int | None, height: int | None) -> str:
         """Bring the window forward, at that address and size, and say what the reviewer now sees."""
+        if url and (ordinary := await self.tabs.latest_ordinary()):
+            self.tabs.attend(ordinary)
         tab = self.tab
         await tab.bring_to_front()
         is_emulated = await tab.resize(width, height) if width or height else False
         status = await tab.go_to(url) if url else None
-        if tab.url == "about:blank":
+        if tab.url.startswith("chrome-error:"):
+            return "The review window is open, and its page did not load. Give a url."
+        if tab.url.startswith(urls.BROWSER_PAGES):
             return "The review window is open on a blank tab. Give a url, or let the reviewer type one."
         panel = await self._panel_once_loaded(tab)
         may_read = self._services.access.may_read(tab.url)
@@ -108,11 +112,11 @@ class RunningWindow:
 
 @asynccontextmanager
 async def running_window(
-    settings: Settings, services: Services, unfinished_shots: dict[int, anyio.Event], progress: Progress
+    settings: Settings, services: Services, progress: Progress
 ) -> AsyncIterator[RunningWindow]:
     async with launched(settings, progress) as context:
         tabs = Tabs(context, services.changes)
-        bridge = Bridge(tabs, services, unfinished_shots)
+        bridge = Bridge(tabs, services)
         try:
             await bridge.install(context)
             yield RunningWindow(tabs, bridge, services)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from anyio.abc import TaskGroup
 
 from annotate_mcp.access import Access
+from annotate_mcp.browser.desk import Desk
+from annotate_mcp.browser.shots import Shots
 from annotate_mcp.changes import Changes
-from annotate_mcp.review import Briefings, Handoff, Presence, Publisher, Review, Store
+from annotate_mcp.review import Briefings, Editor, Handoff, Presence, Publisher, Review, Store, Trash
 
 
 @dataclass(frozen=True)
@@ -15,8 +17,12 @@ class Services:
     changes: Changes
     store: Store
     review: Review
+    editor: Editor
+    trash: Trash
     presence: Presence
     handoff: Handoff
     briefings: Briefings
     publisher: Publisher
     access: Access
+    shots: Shots
+    desk: Desk

@@ -1,6 +1,7 @@
 """One tab of the review window: where it is, how large, and what it shows."""
 
 import base64
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -36,8 +37,11 @@ class Tab:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.has_dialog = False
+        self.loads = 0
+        """Goes up each time the tab loses its document."""
         self._session: CDPSession | None = None
-        page.on("dialog", lambda _dialog: setattr(self, "has_dialog", True))
+        self._calls: set[anyio.CancelScope] = set()
+        page.on("dialog", self._on_dialog)
         page.on("dialogclosed", lambda _dialog: setattr(self, "has_dialog", False))
 
     @property
@@ -48,16 +52,21 @@ class Tab:
         with self._bounded():
             await self.page.bring_to_front()
 
+    async def is_popup(self) -> bool:
+        if not await self.page.opener():
+            return False
+        with self._bounded():
+            return await self.page.evaluate("toolbar.visible") is False
+
     async def go_to(self, url: str) -> int | None:
         """Navigate, and return the HTTP status if there is one."""
         shown = urls.without_credentials(url)
-        self._require_no_dialog()
         committed = anyio.Event()
         self.page.once("framenavigated", lambda _frame: committed.set())
         try:
-            response = await self.page.goto(url, wait_until="commit", timeout=_ANSWER_SECONDS * 1000)
+            with self._until_dialog():
+                response = await self.page.goto(url, wait_until="commit", timeout=_ANSWER_SECONDS * 1000)
         except PlaywrightTimeoutError as error:
-            self._require_no_dialog()
             raise AnnotateError(
                 f"{shown} did not answer in {_ANSWER_SECONDS} s. Check that the app is running."
             ) from error
@@ -85,15 +94,15 @@ class Tab:
             await self._send("Browser.setWindowBounds", **window, bounds={"windowState": "normal"})
             now = await self.size()
             wanted = [width or now[0], height or now[1]]
-            await self._send("Browser.setContentsSize", **window, width=wanted[0], height=wanted[1])
+            zoom = _zoom(await self._send("Page.getLayoutMetrics"))
+            size = {"width": math.ceil(wanted[0] * zoom), "height": math.ceil(wanted[1] * zoom)}
+            await self._send("Browser.setContentsSize", **window, **size)
             if await self._reaches(wanted):
                 return False
+            # Shown smaller if need be, so that the toolbar stays within the window.
+            fit = min(1, *(room / side for room, side in zip(await self.size(), wanted, strict=True)))
             await self._send(
-                "Emulation.setDeviceMetricsOverride",
-                width=wanted[0],
-                height=wanted[1],
-                deviceScaleFactor=0,
-                mobile=False,
+                "Emulation.setDeviceMetricsOverride", **size, scale=fit, deviceScaleFactor=0, mobile=False
             )
             await self._reaches(wanted)
             return True
@@ -109,9 +118,7 @@ class Tab:
             metrics = await self._send("Page.getLayoutMetrics")
             area = Box(**metrics["cssContentSize"])
             area = area.model_copy(update={"height": min(area.height, _TALLEST_CAPTURE)})
-            # The clip is in pixels before the browser's zoom.
-            zoom = metrics["cssVisualViewport"].get("zoom", 1)
-            clip = {name: value * zoom for name, value in area} | {"scale": 1}
+            clip = {name: value * _zoom(metrics) for name, value in area} | {"scale": 1}
             return await self._screenshot(captureBeyondViewport=True, clip=clip), area
 
     async def _screenshot(self, **options: object) -> bytes:
@@ -132,19 +139,37 @@ class Tab:
 
     @contextmanager
     def _bounded(self) -> Iterator[None]:
-        """Every call into a page hangs while it shows an alert or is stuck in a script."""
-        self._require_no_dialog()
         try:
-            with anyio.fail_after(_CALL_SECONDS):
+            with self._until_dialog(), anyio.fail_after(_CALL_SECONDS):
                 yield
         except TimeoutError as error:
-            self._require_no_dialog()
             raise AnnotateError("The page is not responding. Ask the reviewer to reload it.") from error
         except (Error, ValidationError) as error:
             raise AnnotateError("The page closed or changed meanwhile. Try again.") from error
 
-    def _require_no_dialog(self) -> None:
+    @contextmanager
+    def _until_dialog(self) -> Iterator[None]:
+        """Every call into a page hangs while it shows an alert, or asks whether to leave it."""
+        refusal = AnnotateError(
+            "The page is showing a dialog. Ask the reviewer to answer it, then try again."
+        )
         if self.has_dialog:
-            raise AnnotateError(
-                "The page is showing a dialog. Ask the reviewer to answer it, then try again."
-            )
+            raise refusal
+        with anyio.CancelScope() as call:
+            self._calls.add(call)
+            try:
+                yield
+            finally:
+                self._calls.remove(call)
+        if call.cancelled_caught:
+            raise refusal
+
+    def _on_dialog(self, _dialog: object) -> None:
+        self.has_dialog = True
+        for call in self._calls:
+            call.cancel()
+
+
+def _zoom(metrics: dict[str, Any]) -> float:
+    """The browser's zoom. Clips and window sizes are in pixels before it."""
+    return float(metrics["cssVisualViewport"].get("zoom", 1))

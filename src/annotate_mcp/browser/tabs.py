@@ -23,6 +23,13 @@ class Tabs:
     def current(self) -> Tab | None:
         return next(reversed(self._by_recency.values()), None)
 
+    async def latest_ordinary(self) -> Tab | None:
+        """A popup is no place for another page: it is small, and its opener may close it."""
+        for tab in reversed(list(self._by_recency.values())):
+            if not await tab.is_popup():
+                return tab
+        return None
+
     def of(self, page: Page) -> Tab:
         if page not in self._by_recency:
             self._by_recency[page] = Tab(page)

@@ -16,8 +16,6 @@ from annotate_mcp.settings import Settings
 if TYPE_CHECKING:
     from annotate_mcp.browser.running import RunningWindow
 
-_SHOT_SECONDS = 2
-
 
 class ReviewWindow:
     def __init__(self, settings: Settings, services: Services) -> None:
@@ -26,7 +24,6 @@ class ReviewWindow:
         self._services = services
         self._opening = anyio.Lock()
         self._exited: anyio.Event | None = None
-        self._unfinished_shots: dict[int, anyio.Event] = {}
 
     async def open(
         self, address: str | None, width: int | None, height: int | None, progress: Progress
@@ -47,7 +44,7 @@ class ReviewWindow:
         if not (self.running and self._exited):
             return False
         running, exited = self.running, self._exited
-        await self.finish_shots(list(self._unfinished_shots))
+        await self._services.shots.finish()
         running.tabs.all_closed.set()
         await exited.wait()
         return True
@@ -56,25 +53,17 @@ class ReviewWindow:
         if self.running:
             await self.running.survey()
 
-    async def finish_shots(self, ids: list[int]) -> None:
-        with anyio.move_on_after(_SHOT_SECONDS):
-            for mark_id in ids:
-                if unfinished := self._unfinished_shots.get(mark_id):
-                    await unfinished.wait()
-
     async def prepare(self, batch: Batch) -> None:
         """Bring a batch's positions and shots up to date before it is handed over."""
         await self.survey()
-        await self.finish_shots(batch.marks)
+        await self._services.shots.finish(batch.marks)
 
     async def _run(self, progress: Progress, task_status: TaskStatus[None]) -> None:
         from annotate_mcp.browser.running import running_window
 
         self._exited = exited = anyio.Event()
         try:
-            async with running_window(
-                self._settings, self._services, self._unfinished_shots, progress
-            ) as window:
+            async with running_window(self._settings, self._services, progress) as window:
                 self._services.briefings.warm_up()
                 self.running = window
                 task_status.started()

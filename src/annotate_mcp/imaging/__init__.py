@@ -2,6 +2,7 @@
 
 from annotate_mcp.imaging.drawing import Canvas
 from annotate_mcp.imaging.encoding import Encoded, encode_png, encode_within
-from annotate_mcp.imaging.picture import Picture
+from annotate_mcp.imaging.loading import load
+from annotate_mcp.imaging.picture import Picture, fitted
 
-__all__ = ["Canvas", "Encoded", "Picture", "encode_png", "encode_within"]
+__all__ = ["Canvas", "Encoded", "Picture", "encode_png", "encode_within", "fitted", "load"]

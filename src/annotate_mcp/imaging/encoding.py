@@ -23,7 +23,8 @@ def encode_within(png: bytes, most_bytes: int) -> Encoded:
     """The PNG itself if it is small enough; else a JPEG, scaled down as far as it takes."""
     if len(png) <= most_bytes:
         return Encoded(png, "image/png")
-    image = Image.open(io.BytesIO(png)).convert("RGB")
+    opened = Image.open(io.BytesIO(png)).convert("RGBA")
+    image = Image.alpha_composite(Image.new("RGBA", opened.size, "white"), opened).convert("RGB")
     while len(data := _encode(image, "JPEG", quality=85)) > most_bytes and image.size != (1, 1):
         image = scaled(image, min(0.7, (most_bytes / len(data)) ** 0.5))
     return Encoded(data, "image/jpeg")

@@ -39,9 +39,13 @@ class Picture:
         return Picture(image, Box(x=corner.x, y=corner.y, width=width, height=height))
 
     def fitted(self, width: int, height: int) -> Picture:
-        """Scale down, never up, to fit that many pixels."""
-        factor = min(width / self.image.width, height / self.image.height)
-        return Picture(scaled(self.image, factor), self.area) if factor < 1 else self
+        return Picture(fitted(self.image, width, height), self.area)
+
+
+def fitted(image: Image.Image, width: int, height: int) -> Image.Image:
+    """Scale down, never up, to fit that many pixels."""
+    factor = min(width / image.width, height / image.height)
+    return scaled(image, factor) if factor < 1 else image
 
 
 def scaled(image: Image.Image, factor: float) -> Image.Image:

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 
 from annotate_mcp.geometry import Box
 from annotate_mcp.review import markdown
+from annotate_mcp.review.groups import by_note
 from annotate_mcp.review.handoff import NoBatch, Offer, unacknowledged
-from annotate_mcp.review.models import Batch, Element, Kind, Mark
-from annotate_mcp.review.operations import name_ids
+from annotate_mcp.review.models import Batch, Element, Mark
+from annotate_mcp.review.operations import Closing, name_ids
 from annotate_mcp.review.store import Store
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 # Bytes that a mark's page data may take, which with its heading and remarks makes 600 and 1,500.
-_BUDGET: dict[Kind, int] = {"pin": 480, "stroke": 1380}
+_PIN_BUDGET, _DRAWING_BUDGET = 480, 1380
 # Ever shorter ways to write an element: the most bytes of each text, and of the selector.
 _BREVITY = ((80, 240), (40, 160), (20, 100), (10, 0))
 
@@ -60,31 +61,52 @@ class Briefings:
         most_bytes: int | None = None,
     ) -> str:
         shown = len(marks)
+        pages = [] if marks else list(dict.fromkeys(mark.url for mark in self._store.read().marks))
         while True:
-            text = self._render("listing", marks=marks[:shown], left_out=marks[shown:], may_read=may_read)
+            text = self._render(
+                "listing",
+                marks=marks[:shown],
+                left_out=marks[shown:],
+                elsewhere=pages[:10],
+                may_read=may_read,
+            )
             size = len(text.encode())
             if most_bytes is None or size <= most_bytes or shown == 1:
                 return text
             shown = max(1, shown * most_bytes // size)
 
-    def closed(self, marks: list[Mark]) -> str:
-        return self._render("closed", marks=marks, open=self._handed_over())
+    def closed(self, closing: Closing) -> str:
+        return self._render("closed", closing=closing, open=self._handed_over())
+
+    def to_paste(self, marks: list[Mark], note: str) -> str:
+        """For an agent that is not attached, and so has no tools to be told about."""
+        return self._render("to_paste", marks=marks, note=note)
+
+    def pictures(self, marks: list[Mark]) -> list[Path]:
+        """Shots and reference pictures, in the order in which a briefing names them."""
+        named = (
+            path
+            for places in by_note(marks)
+            for path in (
+                *map(self._store.reference, places[0].references),
+                *(self._store.shot(mark.id) for mark in places),
+            )
+        )
+        return [path for path in named if path.exists()]
 
     def _handed_over(self, but: Batch | None = None) -> list[int]:
         """Open marks that some wait has returned."""
         state = self._store.read()
-        offered = {
-            mark_id for batch in state.batches if batch.offers and batch is not but for mark_id in batch.marks
-        }
-        return [mark.id for mark in state.marks if mark.status == "sent" and mark.id in offered]
+        others = state.queued_ids().union(but.marks if but else ())
+        return [mark.id for mark in state.marks if mark.status == "sent" and mark.id not in others]
 
     def _page_data(self, mark: Mark) -> str:
         """The fullest account of a mark's elements that fits its budget."""
         shot = self._store.shot(mark.id)
         shot_name = self._named(shot) if shot.exists() else None
         most = len(mark.elements)
-        # A pin's outer elements are only named, so it keeps them all; a drawing sheds its last ones.
-        counts = [most] if mark.kind == "pin" else range(most, 0, -1)
+        # Only what a drawing covers is a list that can lose its end.
+        counts = range(most, 0, -1) if mark.kind in ("stroke", "box") else [most]
         attempts = [(count, brevity) for count in counts for brevity in _BREVITY[:2]]
         for count, (text_bytes, selector_bytes) in attempts + [(counts[-1], each) for each in _BREVITY[2:]]:
             text = self._render(
@@ -95,7 +117,7 @@ class Briefings:
                 text_bytes=text_bytes,
                 selector_bytes=selector_bytes,
             )
-            if len(text.encode()) <= _BUDGET[mark.kind]:
+            if len(text.encode()) <= (_PIN_BUDGET if mark.kind == "pin" else _DRAWING_BUDGET):
                 break
         return text.rstrip()
 
@@ -131,6 +153,8 @@ class Briefings:
             by_page=_by_page,
             count_of=count_of,
             ids=name_ids,
+            page=_page,
+            reference=lambda name: self._named(self._store.reference(name)),
             page_data=self._page_data,
             short_name=_short_name,
         )
@@ -155,12 +179,12 @@ def _short_name(element: Element) -> str:
     return ".".join([element.tag, *(element.classes or "").split()[:1]])
 
 
-def _by_page(marks: list[Mark]) -> list[tuple[str, list[Mark]]]:
-    """Runs of marks made on one page at one size, each with the line that says so."""
+def _page(mark: Mark) -> str:
+    viewport = mark.viewport
+    size = f"{viewport.width}×{viewport.height} @{round(viewport.pixel_ratio, 2):g}x, {viewport.device}"
+    return f"{markdown.inline(markdown.clipped(mark.url, 200))} · {size}"
 
-    def page(mark: Mark) -> str:
-        viewport = mark.viewport
-        size = f"{viewport.width}×{viewport.height} @{round(viewport.pixel_ratio, 2):g}x, {viewport.device}"
-        return f"{markdown.inline(markdown.clipped(mark.url, 200))} · {size}"
 
-    return [(line, list(run)) for line, run in groupby(marks, page)]
+def _by_page(marks: list[Mark]) -> list[tuple[str, list[list[Mark]]]]:
+    """Runs of notes made on one page at one size, each with the line that says so."""
+    return [(line, list(run)) for line, run in groupby(by_note(marks), lambda places: _page(places[0]))]

@@ -109,7 +109,7 @@ def unacknowledged(state: State) -> list[Batch]:
     return [
         batch
         for batch in state.batches
-        if batch.state != "acknowledged" and not open_ids.isdisjoint(batch.marks)
+        if batch.state != "acknowledged" and (batch.note or not open_ids.isdisjoint(batch.marks))
     ]
 
 

@@ -1,5 +1,6 @@
 """What `store.json` holds. Places are CSS pixels of the top document unless a field says otherwise."""
 
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -9,15 +10,19 @@ from annotate_mcp.geometry import Box, Coordinate, Point, Value
 
 MAX_NOTE_LENGTH = 20_000
 MAX_POINTS = 20_000  # In one drawing; a ring takes about 40.
+MAX_REFERENCES = 6
+MAX_REFERENCE_BYTES = 20_000_000
+MAX_QUOTE_LENGTH = 1_000
 MAX_ELEMENTS = 12
 MAX_TEXT_LENGTH = 120
 MAX_SELECTOR_LENGTH = 4_000
 
-Kind = Literal["pin", "stroke"]
+Kind = Literal["pin", "stroke", "box", "arrow", "text"]
 Status = Literal["draft", "sent", "resolved", "dismissed"]
 
 PageText = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
 Selector = Annotated[str, Field(max_length=MAX_SELECTOR_LENGTH)]
+Reference = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 Stroke = Annotated[list[tuple[Coordinate, Coordinate]], Field(min_length=1)]
 
 
@@ -25,6 +30,9 @@ def _within_point_limit(strokes: list[Stroke]) -> list[Stroke]:
     if sum(map(len, strokes)) > MAX_POINTS:
         raise ValueError(f"a drawing holds at most {MAX_POINTS:,} points")
     return strokes
+
+
+Strokes = Annotated[list[Stroke], AfterValidator(_within_point_limit)]
 
 
 class Viewport(Value):
@@ -61,6 +69,8 @@ class Element(Value):
     name: PageText | None = None
     text: PageText | None = None
     within: Container | None = None
+    end: Literal["from", "to"] | None = None
+    """Which end of an arrow it is at."""
 
 
 class Traits(Value):
@@ -74,6 +84,14 @@ class Traits(Value):
     text: PageText
     before: PageText
     after: PageText
+
+
+class Passage(Value):
+    """A stretch of an element's `textContent`."""
+
+    start: int = Field(ge=0)
+    length: int = Field(gt=0)
+    opening: PageText
 
 
 class Anchor(Value):
@@ -91,9 +109,12 @@ class Anchor(Value):
     """How many elements of its tag there were."""
     testid_is_unique: bool
     share: Point
-    """Where the mark's centre lies in the element, from 0 to 1 of its size."""
+    """Where the mark's centre, or an arrow's head, lies in the element, from 0 to 1 of its size."""
     beyond: Point
-    """How many pixels further it lies, for a drawing whose centre is outside the element."""
+    """How many pixels from there the mark's centre lies."""
+    is_on_words: bool = False
+    """`share` is of the box around the element's words, which in a wide block is far smaller."""
+    passage: Passage | None = None
 
 
 class Shape(Value):
@@ -101,7 +122,7 @@ class Shape(Value):
 
     kind: Kind
     box: Box
-    strokes: Annotated[list[Stroke], AfterValidator(_within_point_limit)]
+    strokes: Strokes
     """From the top left of `box`, so that a drawing moves without stretching."""
     anchor: Anchor
 
@@ -113,6 +134,22 @@ class Placement(Shape):
     """The centre of its number, from the top left of `box`."""
     viewport: Viewport
     elements: list[Element] = Field(min_length=1, max_length=MAX_ELEMENTS)
+    quote: Annotated[str, Field(max_length=MAX_QUOTE_LENGTH)] | None = None
+
+
+class Words(Value):
+    """What the reviewer says in a note box."""
+
+    note: str = ""
+    references: list[Reference] = Field(default_factory=list)
+
+
+class Edit(Value):
+    """What a note box did to stored marks: gave them `words` in place of `was`, and made them one group."""
+
+    marks: list[int]
+    words: Words
+    was: Words
 
 
 class Reply(Value):
@@ -124,6 +161,11 @@ class Mark(Placement):
     id: int
     status: Status = "draft"
     note: str
+    references: list[Reference] = Field(default_factory=list)
+    group: int | None = None
+    """Shared by linked marks, which also share their words and status."""
+    revised: bool = False
+    """The reviewer changed it after sending it."""
     url: str
     placed_box: Box
     """`box` follows the element; this stays with `viewport`, `elements` and the shot."""
@@ -144,6 +186,7 @@ class Mark(Placement):
 class Batch(Value):
     id: int
     marks: list[int]
+    note: str = ""
     state: Literal["queued", "offered", "acknowledged"] = "queued"
     offers: int = 0
     sent_at: datetime
@@ -155,9 +198,38 @@ class State(BaseModel):
     batches: list[Batch]
     last_mark_id: int = 0
     last_batch_id: int = 0
+    held_back: list[int] = Field(default_factory=list)
+    """Drafts that the reviewer has unticked."""
+    batch_note: str = ""
+    """About the whole of the next batch."""
     reviewed_origins: list[str] = Field(default_factory=list)
     """Where the reviewer has sent marks from."""
 
     def marks_of(self, batch: Batch) -> list[Mark]:
         ids = set(batch.marks)
         return [mark for mark in self.marks if mark.id in ids]
+
+    def with_groups(self, ids: Collection[int]) -> list[Mark]:
+        """Those marks, and all that are linked to them."""
+        wanted = set(ids)
+        groups = {mark.group for mark in self.marks if mark.id in wanted} - {None}
+        return [mark for mark in self.marks if mark.id in wanted or mark.group in groups]
+
+    def put(self, changed: Iterable[Mark]) -> None:
+        by_id = {mark.id: mark for mark in (*self.marks, *changed)}
+        self.marks = sorted(by_id.values(), key=lambda mark: mark.id)
+
+    def unbatch(self, ids: Collection[int]) -> None:
+        """Take marks out of their batches, and drop the batches that then say nothing."""
+        gone = set(ids)
+        thinned = (
+            batch.model_copy(update={"marks": [each for each in batch.marks if each not in gone]})
+            if gone.intersection(batch.marks)
+            else batch
+            for batch in self.batches
+        )
+        self.batches = [batch for batch in thinned if batch.marks or batch.note]
+
+    def queued_ids(self) -> set[int]:
+        """The marks that are sent, and that no wait has returned yet."""
+        return {mark_id for batch in self.batches if batch.state == "queued" for mark_id in batch.marks}

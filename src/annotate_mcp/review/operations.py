@@ -1,18 +1,28 @@
-"""What the reviewer and the agent do to marks."""
+"""Finding, closing and deleting marks, and keeping their positions."""
 
-from collections.abc import Collection, Iterable, Mapping
-from datetime import UTC, datetime
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Literal
 
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
-from annotate_mcp.review.models import MAX_NOTE_LENGTH, Batch, Mark, Placement, Reply, State, Status
+from annotate_mcp.review import groups
+from annotate_mcp.review.editor import require_length
+from annotate_mcp.review.models import Mark, Reply, State, Status
 from annotate_mcp.review.store import Store
 
 StatusFilter = Literal[Status, "open", "closed", "all"]
 
 _MOST_IDS_NAMED = 30
+
+
+@dataclass(frozen=True)
+class Closing:
+    status: Status
+    closed: list[int]
+    revised: list[int]
+    """Left open, because the agent has not seen how the reviewer changed them."""
 
 
 class Review:
@@ -38,51 +48,28 @@ class Review:
             raise AnnotateError(f"No mark {name_ids(unknown)}. {hint}.")
         return [by_id[mark_id] for mark_id in dict.fromkeys(ids)]
 
-    def add(self, placement: Placement, url: str, note: str) -> Mark:
-        _require_length(note)
-        with self._store.edit() as state:
-            state.last_mark_id = 1 + max([state.last_mark_id, *(mark.id for mark in state.marks)])
-            # A store that was started afresh must not inherit another mark's picture.
-            self._store.remove_shots(state.last_mark_id)
-            mark = Mark(
-                **dict(placement),
-                id=state.last_mark_id,
-                note=note.strip(),
-                url=url,
-                placed_box=placement.box,
-                created_at=_now(),
-            )
-            state.marks.append(mark)
-        return mark
-
-    def send(self, ids: Collection[int]) -> Batch:
-        """Queue those of `ids` that are still drafts, so that no mark goes twice."""
-        with self._store.edit() as state:
-            wanted = set(ids)
-            drafts = [mark for mark in state.marks if mark.id in wanted and mark.status == "draft"]
-            if not drafts:
-                raise AnnotateError("There is nothing to send.")
-            _put(state, (mark.model_copy(update={"status": "sent"}) for mark in drafts))
-            state.last_batch_id = 1 + max([state.last_batch_id, *(batch.id for batch in state.batches)])
-            batch = Batch(id=state.last_batch_id, marks=[mark.id for mark in drafts], sent_at=_now())
-            state.batches.append(batch)
-            state.reviewed_origins = sorted(
-                {*state.reviewed_origins, *(urls.origin(mark.url) for mark in drafts)}
-            )
-        return batch
-
-    def close(self, ids: Collection[int], note: str, *, dismissed: bool) -> list[Mark]:
-        _require_length(note)
+    def close(self, ids: Collection[int], note: str, *, dismissed: bool) -> Closing:
+        """Close marks, and with each the rest of its group."""
+        require_length(note)
         self.get(ids)
-        status = "dismissed" if dismissed else "resolved"
+        status: Status = "dismissed" if dismissed else "resolved"
         said = [Reply(author="agent", text=note.strip())] if note.strip() else []
         with self._store.edit() as state:
-            closed = [
-                mark.model_copy(update={"status": status, "replies": mark.replies + said})
-                for mark in self.get(ids)
+            marks, queued = state.with_groups(ids), state.queued_ids()
+            unseen = [
+                mark.id for mark in marks if mark.revised and (mark.status == "draft" or mark.id in queued)
             ]
-            _put(state, closed)
-        return closed
+            revised = [mark.id for mark in state.with_groups(unseen)]
+            state.put(
+                mark.model_copy(
+                    update={
+                        "status": mark.status if mark.id in revised else status,
+                        "replies": mark.replies + said,
+                    }
+                )
+                for mark in marks
+            )
+        return Closing(status, [mark.id for mark in marks if mark.id not in revised], revised)
 
     def clear(self, ids: Collection[int] | None, status: StatusFilter | None) -> list[int]:
         """Delete the marks that match all that is given; given nothing, the closed ones."""
@@ -96,14 +83,11 @@ class Review:
     def delete(self, ids: Collection[int]) -> None:
         doomed = set(ids)
         with self._store.edit() as state:
+            deleted = [mark for mark in state.marks if mark.id in doomed]
             state.marks = [mark for mark in state.marks if mark.id not in doomed]
-            state.batches = [
-                batch.model_copy(update={"marks": left})
-                for batch in state.batches
-                if (left := [mark_id for mark_id in batch.marks if mark_id not in doomed])
-            ]
-        for mark_id in doomed:
-            self._store.remove_shots(mark_id)
+            state.unbatch(doomed)
+            groups.dissolve_groups_of_one(state)
+        self._store.remove_unused_pictures(deleted)
 
     def move(self, places: Mapping[int, tuple[Box, bool]]) -> None:
         """Record where marks now are and whether they are attached. Nothing else of them changes."""
@@ -117,7 +101,7 @@ class Review:
 
         if moved():
             with self._store.edit() as state:
-                _put(state, moved())
+                state.put(moved())
 
 
 def name_ids(ids: list[int]) -> str:
@@ -127,19 +111,3 @@ def name_ids(ids: list[int]) -> str:
 
 def _has_status(mark: Mark, status: StatusFilter) -> bool:
     return status in ("all", mark.status, "closed" if mark.is_closed else "open")
-
-
-def _put(state: State, changed: Iterable[Mark]) -> None:
-    by_id = {mark.id: mark for mark in changed}
-    state.marks = [by_id.get(mark.id, mark) for mark in state.marks]
-
-
-def _require_length(note: str) -> None:
-    if len(note) > MAX_NOTE_LENGTH:
-        raise AnnotateError(
-            f"A note holds at most {MAX_NOTE_LENGTH:,} characters, and this has {len(note):,}. Shorten it."
-        )
-
-
-def _now() -> datetime:
-    return datetime.now(UTC).replace(microsecond=0)

@@ -3,7 +3,7 @@
 import codecs
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from annotate_mcp.changes import Changes
 from annotate_mcp.errors import AnnotateError, first_problem
-from annotate_mcp.review.models import State
+from annotate_mcp.review.models import Mark, State
 
 _LOCK_SECONDS = 5  # Another process holds the lock for one write.
 
@@ -60,10 +60,33 @@ class Store:
     def shot(self, mark_id: int, *, inked: bool = True) -> Path:
         return self.folder / "shots" / f"{mark_id}{'' if inked else '.clean'}.png"
 
-    def remove_shots(self, mark_id: int) -> None:
+    def reference(self, name: str) -> Path:
+        return self.folder / "shots" / f"reference-{name}.png"
+
+    def pictures_of(self, marks: Iterable[Mark]) -> set[Path]:
+        return {
+            path
+            for mark in marks
+            for path in (
+                self.shot(mark.id),
+                self.shot(mark.id, inked=False),
+                *map(self.reference, mark.references),
+            )
+        }
+
+    def remove(self, paths: Iterable[Path]) -> None:
         with self._writing():
-            for inked in (True, False):
-                self.shot(mark_id, inked=inked).unlink(missing_ok=True)
+            for path in paths:
+                path.unlink(missing_ok=True)
+
+    def remove_shots(self, mark_id: int) -> None:
+        self.remove(self.shot(mark_id, inked=inked) for inked in (True, False))
+
+    def remove_unused_pictures(self, former: Collection[Mark]) -> None:
+        """Remove the pictures that those marks had, and that no mark has now."""
+        ids, names = {mark.id for mark in former}, {name for mark in former for name in mark.references}
+        users = (mark for mark in self.read().marks if mark.id in ids or names.intersection(mark.references))
+        self.remove(self.pictures_of(former) - self.pictures_of(users))
 
     def require_usable(self) -> None:
         """Fail before anyone types a note that could not be kept. Creates nothing."""

@@ -80,7 +80,7 @@ def review_tools(session: Session) -> list[Tool]:
     async def annotate_inbox() -> CallToolResult:
         """Read again, without waiting, every unacknowledged batch or else the last one sent."""
         marks = [mark for batch in briefings.inbox_batches() for mark in review.state.marks_of(batch)]
-        await window.finish_shots([mark.id for mark in marks])
+        await session.shots.finish([mark.id for mark in marks])
         return await with_shots(briefings.inbox(), marks)
 
     async def annotate_screenshot(
@@ -93,7 +93,7 @@ def review_tools(session: Session) -> list[Tool]:
         if mark_id is not None:
             [mark] = review.get([mark_id])
             handoff.acknowledge_marks([mark_id])
-            await window.finish_shots([mark_id])
+            await session.shots.finish([mark_id])
             shown = await mark_view(window.running, session, mark, as_marked=view == "marked")
         elif view == "marked":
             raise AnnotateError("Only a mark can be shown as it was marked. Give its mark_id.")
@@ -106,9 +106,9 @@ def review_tools(session: Session) -> list[Tool]:
     ) -> CallToolResult:
         """Close marks you have handled. The reviewer sees `note` on each. With `dismiss`, you made no change,
         and `note` says why."""
-        closed = review.close(ids, note, dismissed=dismiss)
+        closing = review.close(ids, note, dismissed=dismiss)
         handoff.acknowledge_marks(ids)
-        return text(briefings.closed(closed))
+        return text(briefings.closed(closing))
 
     async def annotate_clear(
         ids: MarkIds | None = None, status: StatusFilter | None = None
@@ -128,10 +128,10 @@ def review_tools(session: Session) -> list[Tool]:
         )
 
     async def with_shots(briefing: str, marks: list[Mark]) -> CallToolResult:
-        shots = [path for mark in marks if (path := session.store.shot(mark.id)).exists()]
+        shots = briefings.pictures(marks)
         if len(shots) > clients.RESULT_PICTURES:
             briefing += (
-                f"The first {clients.RESULT_PICTURES} shots are attached. Read the others by their paths."
+                f"The first {clients.RESULT_PICTURES} pictures are attached. Read the others by their paths."
             )
         return await illustrated(briefing, [path.read_bytes() for path in shots[: clients.RESULT_PICTURES]])
 

@@ -1,20 +1,24 @@
-import { centre, clamp } from "../../geometry";
-import type { Anchor, Box } from "../../protocol";
+import { centre, clamp, contains, grown } from "../../geometry";
+import type { Anchor, Box, Point } from "../../protocol";
 import { isWithin, surroundingsOf } from "../describe/container";
 import { pathTo, rootAt, TEST_ID_SELECTOR, testIdOf } from "../describe/selector";
+import { hasOwnText, wordsBox } from "../describe/text";
 import { rootOf } from "../tree";
 import { bestOf } from "./score";
 import { ownTraitsOf, traitsOf } from "./traits";
 
+const NEAR_WORDS = 8;
 const MOST_SEARCHED_BY_NEIGHBOURS = 500;
 
-/** Describes an element so that it can be found again, and where in it a mark at `box` lies. */
-export function anchorTo(element: Element, box: Box, token: string): Anchor {
-  const { x, y, width, height } = element.getBoundingClientRect();
+/** Describes an element so that it can be found again, and where in it a mark at `box` has its `pivot`. */
+export function anchorTo(element: Element, box: Box, pivot: Point, token: string): Anchor {
+  const isBlock = /^(block|list-item|table-cell|flex)$/.test(getComputedStyle(element).display);
+  const isOnWords = isBlock && hasOwnText(element) && contains(grown(wordsBox(element), NEAR_WORDS), pivot);
+  const { x, y, width, height } = isOnWords ? wordsBox(element) : element.getBoundingClientRect();
   const middle = centre(box);
   const shareOf = (offset: number, size: number): number =>
     Number(clamp(offset / (size || 1), 0, 1).toFixed(4));
-  const share = { x: shareOf(middle.x - x, width), y: shareOf(middle.y - y, height) };
+  const share = { x: shareOf(pivot.x - x, width), y: shareOf(pivot.y - y, height) };
   const { container, height: levels, twins } = surroundingsOf(element);
   const testid = testIdOf(element);
   const sharingTestId = [...rootOf(element).querySelectorAll(TEST_ID_SELECTOR)].filter(
@@ -29,6 +33,8 @@ export function anchorTo(element: Element, box: Box, token: string): Anchor {
     twins,
     tag_count: countOf(element.localName, rootOf(element)),
     testid_is_unique: sharingTestId.length === 1,
+    is_on_words: isOnWords,
+    passage: null,
     share,
     beyond: {
       x: Number((middle.x - x - share.x * width).toFixed(1)),
@@ -37,8 +43,9 @@ export function anchorTo(element: Element, box: Box, token: string): Anchor {
   };
 }
 
-/** Where a mark of that size lies when its element is at `element`. It moves, and never stretches. */
-export function markBox({ share, beyond }: Anchor, element: Box, { width, height }: Box): Box {
+/** Where a mark of that size now lies in the viewport. It moves, and never stretches. */
+export function markBox({ share, beyond, is_on_words }: Anchor, node: Element, { width, height }: Box): Box {
+  const element = is_on_words ? wordsBox(node) : node.getBoundingClientRect();
   return {
     x: element.x + share.x * element.width + beyond.x - width / 2,
     y: element.y + share.y * element.height + beyond.y - height / 2,

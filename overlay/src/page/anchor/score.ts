@@ -66,8 +66,12 @@ function evidenceFor({ traits: was }: Anchor, { traits, isInPlace, isWithin }: C
 
 function isAnother(anchor: Anchor, evidence: Evidence, twinsNow: number): boolean {
   const hadTwins = anchor.twins > 0;
-  // The same button in another row, or another row's content in the same node.
-  if (anchor.within) return !evidence.within && (hadTwins || !evidence.text);
+  // In a row of another name it is another record's, however alike, unless only the name has changed.
+  if (anchor.within) {
+    const isSurelyIt =
+      evidence.id || (evidence.testid && anchor.testid_is_unique) || (evidence.before && evidence.after);
+    return !evidence.within && !(isSurelyIt && evidence.text && !hadTwins);
+  }
   // With a twin gone or added, only its id or both its neighbours tell it from the others.
   return hadTwins && twinsNow !== anchor.twins && !evidence.id && !(evidence.before && evidence.after);
 }

@@ -1,17 +1,29 @@
-import { MAX_TEXT_LENGTH } from "../../protocol";
+import { type Box, MAX_TEXT_LENGTH } from "../../protocol";
 
 /** Holds no text that a person reads as content, or holds what they typed. */
 const MUTE = "script, style, noscript, template, textarea, select, title, desc";
 const MOST_NODES = 400;
 
-export function tidy(text: string | null): string {
+/** One line of whole characters, no longer than `longest`. */
+export function tidy(text: string | null, longest = MAX_TEXT_LENGTH): string {
   const line = (text ?? "")
-    .slice(0, 20 * MAX_TEXT_LENGTH)
+    .slice(0, 20 * longest)
     .replace(/\s+/g, " ")
     .trim();
-  const cut =
-    line.length > MAX_TEXT_LENGTH ? `${line.slice(0, MAX_TEXT_LENGTH - 1).replace(/\p{Cs}$/u, "")}…` : line;
+  const cut = line.length > longest ? `${line.slice(0, longest - 1).replace(/\p{Cs}$/u, "")}…` : line;
   return cut.toWellFormed();
+}
+
+export function hasOwnText(element: Element): boolean {
+  return [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+}
+
+/** A heading's box spans the page, but what a person sees and marks is its words. */
+export function wordsBox(element: Element): Box {
+  const words = new Range();
+  words.selectNodeContents(element);
+  const box = words.getBoundingClientRect();
+  return box.width ? box : element.getBoundingClientRect();
 }
 
 /** The runs of text in a node, whatever their style, as far as a bounded walk gets. */

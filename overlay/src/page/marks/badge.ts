@@ -3,6 +3,7 @@ import { BADGE_SIZE, type Box, type Point, type Shape } from "../../protocol";
 
 const RADIUS = BADGE_SIZE / 2;
 const CLEARANCE = RADIUS + 6;
+const TEXT_HEIGHT = 20;
 const SHORTEST_STEM = 22;
 /** A pin further than this from its element's edge is on something too large for its number to hide. */
 const FARTHEST_EDGE = 48;
@@ -13,7 +14,7 @@ export function badgeOf(
   box: Box,
   element: Box | null,
 ): Point {
-  const { x, y } = kind === "pin" ? endOfStem(box, element) : besideInk(strokes);
+  const { x, y } = kind === "pin" ? endOfStem(box, element) : besideInk(kind, strokes);
   const keptInView = (offset: number, start: number, size: number, room: number): number =>
     start + size < 0 || start > room ? offset : clamp(offset, RADIUS + 1 - start, room - RADIUS - 1 - start);
   return {
@@ -30,8 +31,12 @@ function endOfStem(tip: Point, element: Box | null): Point {
   return { x: 0, y: fitsAbove ? -above : stem(element ? element.y + element.height - tip.y : 0) };
 }
 
-/** Just outside the ink, where it comes nearest to its box's top left corner. */
-function besideInk(strokes: Shape["strokes"]): Point {
-  const [x, y] = strokes.flat().reduce((a, b) => (b[0] + b[1] < a[0] + a[1] ? b : a));
+function besideInk(kind: Shape["kind"], strokes: Shape["strokes"]): Point {
+  const [start = [0, 0], end = start] = strokes[0] ?? [];
+  // On the shaft, because both ends are on something that was meant.
+  if (kind === "arrow") return { x: start[0] * 0.6 + end[0] * 0.4, y: start[1] * 0.6 + end[1] * 0.4 };
+  if (kind === "text") return { x: start[0] - RADIUS / 2, y: start[1] - TEXT_HEIGHT - RADIUS };
+  // Just outside the ink, where it comes nearest to its box's top left corner.
+  const [x, y] = strokes.flat().reduce((a, b) => (b[0] + b[1] < a[0] + a[1] ? b : a), start);
   return { x: x - RADIUS * 0.75, y: y - RADIUS * 0.75 };
 }

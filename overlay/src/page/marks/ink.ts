@@ -5,6 +5,8 @@ import { svg } from "../builtins";
 export class Ink {
   readonly #paths: SVGPathElement[];
 
+  #data = "";
+
   constructor(parent: Element, className = "") {
     const canvas = svg("svg", `ink ${className}`, parent);
     this.#paths = ["reach", "rim", "line"].map((name) => svg("path", name, canvas));
@@ -13,6 +15,8 @@ export class Ink {
   draw(strokes: Shape["strokes"]): void {
     // The closing `h0` makes a dot of a stroke that has one point.
     const data = strokes.map((stroke) => `M${stroke.join(" ")}h0`).join("");
+    if (data === this.#data) return;
+    this.#data = data;
     for (const path of this.#paths) path.setAttribute("d", data);
   }
 }

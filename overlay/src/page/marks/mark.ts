@@ -1,15 +1,22 @@
-import { moved } from "../../geometry";
+import { bounds, corners, grown, moved } from "../../geometry";
 import type { ShownShape } from "../../messages";
-import type { Box, Point } from "../../protocol";
+import { BADGE_SIZE, type Box, type Point, type Shape } from "../../protocol";
 import { markBox } from "../anchor/anchor";
+import { rangeOf, underlines } from "../anchor/passage";
 import type { Tether } from "../anchor/tether";
 import { html } from "../builtins";
+import { figureOf, scroll } from "../placement";
 import { badgeOf } from "./badge";
 import { Ink } from "./ink";
+
+/** The note box keeps clear of an element up to this height, and else only of the mark. */
+const TALLEST_SPOT = 240;
+const LINE_HEIGHT = 24;
 
 /** Where a mark is at one moment, in the viewport. */
 export interface Position {
   box: Box;
+  strokes: Shape["strokes"];
   badge: Point;
   /** Null while the mark is detached. */
   element: Box | null;
@@ -21,6 +28,8 @@ export class Mark {
   readonly node = html("div", "mark");
   readonly tether: Tether;
   shape: ShownShape;
+  /** How far the reviewer has dragged it. */
+  lift: Point = { x: 0, y: 0 };
   readonly #line: Ink;
   readonly #badge: HTMLElement;
   /** In the document: where the mark stays while it is detached. */
@@ -32,44 +41,75 @@ export class Mark {
     this.tether = tether;
     this.#lastBox = shape.box;
     this.#line = new Ink(this.node, shape.kind === "pin" ? "stem" : "");
-    this.#line.draw(shape.strokes);
     if (shape.kind === "pin") html("div", "tip", this.node);
     this.#badge = html("div", "badge", this.node);
     this.#badge.textContent = `${shape.id ?? "+"}`;
   }
 
   /** Reads the layout, and writes nothing. */
-  measure(scroll: Point): Position {
+  measure(scrolled = scroll()): Position {
     const element = this.tether.box();
-    const box = element
-      ? markBox(this.shape.anchor, element, this.shape.box)
-      : moved(this.#lastBox, { x: -scroll.x, y: -scroll.y });
-    this.#lastBox = moved(box, scroll);
-    return {
+    const { box: resting, strokes } = this.#figure(element, scrolled);
+    this.#lastBox = moved(resting, scrolled);
+    const box = moved(resting, this.lift);
+    const badge = badgeOf({ kind: this.shape.kind, strokes }, box, element && moved(element, this.lift));
+    return { box, strokes, element, badge, clipped: !!element && this.tether.clips(resting) };
+  }
+
+  /** Its strokes in the viewport. */
+  lines(): Point[][] {
+    const { box, strokes } = this.measure();
+    return strokes.map((stroke) => stroke.map(([x, y]) => ({ x: box.x + x, y: box.y + y })));
+  }
+
+  /** What a note box points at and must not cover. */
+  spot({ box, badge, element } = this.measure()): Box {
+    const clear = [
       box,
-      element,
-      badge: badgeOf(this.shape, box, element),
-      clipped: !!element && this.tether.clips(box),
-    };
+      grown({ x: box.x + badge.x, y: box.y + badge.y, width: 0, height: 0 }, BADGE_SIZE / 2),
+    ];
+    if (this.shape.kind === "pin" && element && element.height <= TALLEST_SPOT) clear.push(element);
+    if (this.shape.kind === "text") clear.push(moved(box, { x: 0, y: -LINE_HEIGHT }));
+    const { y, height } = bounds(clear.flatMap(corners));
+    return { x: box.x, y, width: box.width, height };
   }
 
   /** Writes what has changed. `origin` is where `layer` starts in the viewport. */
-  paint({ box, badge, element, clipped }: Position, layer: Element, origin: Point): void {
+  paint({ box, strokes, badge, element, clipped }: Position, layer: Element, origin: Point): void {
+    const { kind, status, id, isHidden } = this.shape;
     if (this.node.parentNode !== layer) layer.append(this.node);
     const place = `${(box.x - origin.x).toFixed(1)}px ${(box.y - origin.y).toFixed(1)}px`;
-    const classes = `mark ${this.shape.status}${element ? "" : " detached"}${clipped ? " clipped" : ""}`;
-    const painted = `${place} ${classes} ${badge.x} ${badge.y}`;
+    const states = { unsaved: id === null, detached: !element, hidden: clipped || isHidden };
+    const classes = [
+      "mark",
+      kind,
+      status,
+      ...Object.entries(states).flatMap(([name, isOn]) => (isOn ? name : [])),
+    ];
+    const painted = `${place} ${classes} ${badge.x} ${badge.y} ${kind === "text" && strokes}`;
     if (painted === this.#painted) return;
     this.#painted = painted;
-    this.node.className = classes;
+    this.node.className = classes.join(" ");
     this.node.style.translate = place;
     this.#badge.style.cssText = `left:${badge.x}px;top:${badge.y}px`;
-    if (this.shape.kind === "pin")
-      this.#line.draw([
-        [
-          [0, 0],
-          [badge.x, badge.y],
-        ],
-      ]);
+    this.#line.draw(
+      kind === "pin"
+        ? [
+            [
+              [0, 0],
+              [badge.x, badge.y],
+            ],
+          ]
+        : strokes,
+    );
+  }
+
+  #figure(element: Box | null, scrolled: Point): Pick<Shape, "box" | "strokes"> {
+    const { anchor, box, strokes } = this.shape;
+    const node = this.tether.element;
+    if (!element || !node) return { box: moved(this.#lastBox, { x: -scrolled.x, y: -scrolled.y }), strokes };
+    const range = anchor.passage && rangeOf(anchor.passage, node);
+    const lines = range ? underlines(range) : [];
+    return lines.length ? figureOf(lines) : { box: markBox(anchor, node, box), strokes };
   }
 }

@@ -1,50 +1,59 @@
-import { bounds, corners, grown } from "../../geometry";
-import type { ShownShape } from "../../messages";
-import { BADGE_SIZE, type Box, type Point, type Shape, type Sighting } from "../../protocol";
+import type { MarkKey, ShownShape } from "../../messages";
+import type { Box, Sighting } from "../../protocol";
 import { Tether } from "../anchor/tether";
+import { later } from "../builtins";
 import type { Host } from "../host";
-import { inDocument, scroll, viewport } from "../placement";
+import { inDocument, type Placed, scroll, viewport } from "../placement";
+import { Ink } from "./ink";
 import { Mark, type Position } from "./mark";
 import { Watcher } from "./watcher";
 
-/** The note box keeps clear of an element up to this height, and else only of the mark. */
-const TALLEST_SPOT = 240;
+const REVEAL_MILLISECONDS = 2000;
+/** How long to wait for a page that renders a mark's element late. */
+const ARRIVAL_MILLISECONDS = 5000;
 
 /** This page's marks, kept on their elements. */
 export class Marks {
   readonly #host: Host;
   readonly #onSpot: (box: Box) => void;
-  readonly #watcher = new Watcher((contentChanged) => this.#layOut(contentChanged));
-  /** By id, or for a draft by its anchor's token. */
-  #marks = new Map<number | string, Mark>();
-  #openToken: string | null = null;
+  readonly #threads: Ink;
+  readonly #watcher = new Watcher((contentChanged) => this.layOut(contentChanged));
+  #marks = new Map<MarkKey, Mark>();
+  #openKey: MarkKey | null = null;
+  #awaited: { id: number; until: number } | undefined;
 
   constructor(host: Host, onSpot: (box: Box) => void) {
     this.#host = host;
     this.#onSpot = onSpot;
+    this.#threads = new Ink(host.documentLayer, "thread");
   }
 
-  /** The draft whose note box is open. */
+  /** The mark that the note box points at. */
   get open(): Mark | undefined {
-    return this.#marks.get(this.#openToken ?? "");
+    return this.#marks.get(this.#openKey ?? "");
   }
 
-  setOpen(token: string | null): void {
-    if (token === this.#openToken) return;
-    this.#openToken = token;
-    this.#layOut(false);
+  setOpen(key: MarkKey | null): void {
+    if (key === this.#openKey) return;
+    this.#openKey = key;
+    this.layOut();
   }
 
-  /** Shows a mark that was just placed, without waiting for the panel to confirm it. */
-  addDraft(shape: Shape, element: Element): void {
-    const { token } = shape.anchor;
-    this.#marks.get(token)?.node.remove();
-    this.#marks.set(
-      token,
-      new Mark({ ...shape, id: null, status: "draft" }, new Tether(shape.anchor, element)),
-    );
-    this.#openToken = token;
-    this.#layOut(false);
+  /** Shows a mark that was just placed or moved, without waiting for the panel to confirm it. */
+  put({ placement, element }: Placed, id: number | null): void {
+    const key = id ?? placement.anchor.token;
+    const before = this.#marks.get(key);
+    const shape: ShownShape = {
+      ...placement,
+      id,
+      status: "draft",
+      thread: before?.shape.thread ?? null,
+      isHidden: false,
+    };
+    before?.node.remove();
+    this.#marks.set(key, new Mark(shape, new Tether(placement.anchor, element)));
+    if (id === null) this.#openKey = key;
+    this.layOut();
   }
 
   show(shapes: ShownShape[]): void {
@@ -53,59 +62,91 @@ export class Marks {
     for (const shape of shapes) {
       const { token } = shape.anchor;
       const key = shape.id ?? token;
-      const mark = before.get(key) ?? new Mark(shape, before.get(token)?.tether ?? new Tether(shape.anchor));
-      mark.shape = shape.id === null ? mark.shape : shape;
+      const known = before.get(key);
+      const mark =
+        known?.shape.anchor.token === token
+          ? known
+          : new Mark(shape, before.get(token)?.tether ?? new Tether(shape.anchor));
+      // Of an unsaved mark's figure, this side has the newer word.
+      mark.shape = shape.id === null ? { ...mark.shape, thread: shape.thread } : shape;
       this.#marks.set(key, mark);
     }
-    for (const [key, mark] of before) if (!this.#marks.has(key)) mark.node.remove();
-    this.#layOut(false);
+    for (const [key, mark] of before) if (this.#marks.get(key) !== mark) mark.node.remove();
+    this.layOut();
   }
 
-  /** The saved mark under a point. Marks take the pointer only while the eraser is in hand. */
-  idAt({ x, y }: Point): number | undefined {
-    const node = this.#host.root.elementFromPoint(x, y)?.closest(".mark");
-    return this.#marks.values().find((mark) => mark.node === node)?.shape.id ?? undefined;
+  /** The mark that a pointer event is on. */
+  at(event: PointerEvent): Mark | undefined {
+    if (event.target !== this.#host.element) return undefined;
+    const node = this.#host.root.elementFromPoint(event.x, event.y)?.closest(".mark");
+    return this.#marks.values().find((mark) => mark.node === node);
+  }
+
+  /** Scrolls to a mark and draws the eye to it; again when its element is there, if that comes late. */
+  reveal(id: number): void {
+    const mark = this.#marks.get(id);
+    if (!mark) return;
+    const isAttached = mark.tether.box() !== null;
+    this.#awaited = isAttached ? undefined : { id, until: performance.now() + ARRIVAL_MILLISECONDS };
+    if (isAttached)
+      mark.tether.element?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    const { y, height } = mark.measure().box;
+    if (y + height < 0 || y > innerHeight)
+      scrollBy({ top: y + height / 2 - innerHeight / 2, behavior: "instant" });
+    mark.node.toggleAttribute("data-revealed", true);
+    later(() => mark.node.removeAttribute("data-revealed"), REVEAL_MILLISECONDS);
   }
 
   sighting(): Sighting {
-    const marks = [...this.#layOut(true)].flatMap(([{ shape }, { box, badge, element, clipped }]) =>
+    const marks = [...this.layOut(true)].flatMap(([{ shape }, { box, strokes, badge, element, clipped }]) =>
       shape.id === null
         ? []
-        : { id: shape.id, box: inDocument(box), badge, element: element && inDocument(element), clipped },
+        : {
+            id: shape.id,
+            box: inDocument(box),
+            strokes: shape.kind === "text" ? strokes : null,
+            badge,
+            element: element && inDocument(element),
+            clipped,
+          },
     );
     return { viewport: viewport(), marks };
   }
 
-  /** Reads every position before it writes any. */
-  #layOut(verify: boolean): Map<Mark, Position> {
+  /** Reads every position before it writes any. With `verify`, first checks each mark's element. */
+  layOut(verify = false): Map<Mark, Position> {
     const marks = [...this.#marks.values()];
     if (!marks.length) {
       this.#watcher.stop();
+      this.#threads.draw([]);
       return new Map();
     }
     for (const { tether } of marks) if (verify || tether.element?.isConnected === false) tether.verify();
+    const awaited = this.#awaited;
+    if (awaited && performance.now() < awaited.until && this.#marks.get(awaited.id)?.tether.box())
+      this.reveal(awaited.id);
     const scrolled = scroll();
     const positions = new Map(marks.map((mark) => [mark, mark.measure(scrolled)]));
-    const { documentLayer, viewportLayer } = this.#host;
-    const [documentOrigin, viewportOrigin] = [
-      documentLayer.getBoundingClientRect(),
-      viewportLayer.getBoundingClientRect(),
-    ];
-
-    for (const [mark, position] of positions) {
-      if (position.element && mark.tether.isFixed) mark.paint(position, viewportLayer, viewportOrigin);
-      else mark.paint(position, documentLayer, documentOrigin);
-      if (mark === this.open) this.#onSpot(spotOf(mark, position));
-    }
+    this.#paint(positions);
     this.#watcher.watch(marks.flatMap(({ tether }) => tether.element ?? []));
     return positions;
   }
-}
 
-/** What the note box points at and must not cover. */
-function spotOf({ shape }: Mark, { box, badge, element }: Position): Box {
-  const number = grown({ x: box.x + badge.x, y: box.y + badge.y, width: 0, height: 0 }, BADGE_SIZE / 2);
-  const isAboutElement = shape.kind === "pin" && element && element.height <= TALLEST_SPOT;
-  const { y, height } = bounds([box, number, ...(isAboutElement ? [element] : [])].flatMap(corners));
-  return { x: box.x, y, width: box.width, height };
+  #paint(positions: Map<Mark, Position>): void {
+    const { documentLayer, viewportLayer } = this.#host;
+    const documentOrigin = documentLayer.getBoundingClientRect();
+    const viewportOrigin = viewportLayer.getBoundingClientRect();
+    const threads = new Map<string, [number, number][]>();
+    for (const [mark, position] of positions) {
+      if (position.element && mark.tether.isFixed) mark.paint(position, viewportLayer, viewportOrigin);
+      else mark.paint(position, documentLayer, documentOrigin);
+      if (mark === this.open) this.#onSpot(mark.spot(position));
+      const { thread, isHidden } = mark.shape;
+      if (thread === null || isHidden || position.clipped) continue;
+      const { box, badge } = position;
+      const knot: [number, number] = [box.x + badge.x - documentOrigin.x, box.y + badge.y - documentOrigin.y];
+      threads.set(thread, [...(threads.get(thread) ?? []), knot]);
+    }
+    this.#threads.draw([...threads.values()].filter((knots) => knots.length > 1));
+  }
 }

@@ -1,85 +1,80 @@
-import { clamp } from "../../geometry";
+import { contains, distance, grown } from "../../geometry";
 import type { Point } from "../../protocol";
-import { html, listen } from "../builtins";
-import { nameOf } from "../describe/element";
-import { stableClassesOf } from "../describe/selector";
-import { tidy, visibleText } from "../describe/text";
-import type { Host } from "../host";
+import { underlines } from "../anchor/passage";
 import { Picker } from "../pick";
-import { placementOf } from "../placement";
-import { lineage } from "../tree";
-import type { Place, Tool } from "./tool";
+import { pinAt, quotationOf } from "../placement";
+import { rootOf } from "../tree";
+import { Sketch } from "./sketch";
+import type { Kit, Tool } from "./tool";
 
-const LEVELS = 4;
-const LABEL_ROOM = { width: 280, height: 26 };
+/** A hand that moves less than this while it clicks did not mean to drag. */
+const SHORTEST_DRAG = 8;
+/** How far from the words a drag over them may start. */
+const NEAR_WORDS = 24;
 
-/** Outlines and names the element under the pointer, and pins a note on it. */
+/** Outlines and names the element under the pointer. A click pins a note on it; a drag marks its text. */
 export class Comment implements Tool {
-  readonly #host: Host;
-  readonly #place: Place;
-  readonly #outline: HTMLElement;
-  readonly #label: HTMLElement;
-  #pointer: Point | null = null;
-  #named: Element | null = null;
-  #isPressed = false;
+  readonly #kit: Kit;
+  readonly #sketch: Sketch;
+  #start: Point = { x: 0, y: 0 };
 
-  constructor(host: Host, place: Place) {
-    this.#host = host;
-    this.#place = place;
-    this.#outline = html("div", "outline", host.viewportLayer);
-    this.#label = html("div", "label", this.#outline);
-    this.#outline.hidden = true;
-    listen(document, "scroll", () => this.#pointer && this.#show(this.#pointer), { passive: true });
+  constructor(kit: Kit) {
+    this.#kit = kit;
+    this.#sketch = new Sketch(kit.host);
   }
 
-  press(): void {
-    this.#isPressed = true;
-  }
-
-  move({ x, y }: PointerEvent): void {
-    this.#show({ x, y });
-  }
-
-  release({ x, y, type }: PointerEvent): void {
-    const element = this.#isPressed && type === "pointerup" && new Picker(this.#host.element).at({ x, y });
-    this.#isPressed = false;
-    if (!element) return;
-    this.leave();
-    const shape = { kind: "pin" as const, box: { x, y, width: 0, height: 0 }, strokes: [] };
-    this.#place(placementOf(shape, [element, ...lineage(element).slice(1, LEVELS)]), element, true);
+  hover(event: PointerEvent): void {
+    const element = this.#picker().at(event);
+    if (element) this.#kit.outline.show(element);
+    else this.leave();
   }
 
   leave(): void {
-    this.#pointer = this.#named = null;
-    this.#outline.hidden = true;
+    this.#kit.outline.hide();
   }
 
-  putDown(): void {
-    this.#isPressed = false;
+  press({ x, y }: PointerEvent): void {
+    this.#start = { x, y };
+    this.#sketch.draw([]);
+  }
+
+  drag(event: PointerEvent): void {
+    const range = this.#draggedOver(event);
+    if (range) this.leave();
+    this.#sketch.draw(range ? underlines(range) : []);
+  }
+
+  release(event: PointerEvent): void {
+    const range = this.#draggedOver(event);
+    const placed = (range && quotationOf(range)) ?? pinAt(this.#start, this.#picker());
     this.leave();
+    if (placed) this.#kit.propose.place(placed, { gathers: event.shiftKey });
   }
 
-  #show(pointer: Point): void {
-    const element = new Picker(this.#host.element).at(pointer);
-    if (!element) {
-      this.leave();
-      return;
-    }
-    const { x, y, width, height } = element.getBoundingClientRect();
-    if (element !== this.#named) {
-      this.#label.replaceChildren(
-        tidy(nameOf(element)) || visibleText(element) || (stableClassesOf(element)[0] ?? ""),
-      );
-      this.#label.dataset.tag = element.localName;
-    }
-    this.#pointer = pointer;
-    this.#named = element;
-    const labelX = clamp(x, 0, Math.max(0, innerWidth - LABEL_ROOM.width));
-    const below = Math.min(y + height + 4, innerHeight - LABEL_ROOM.height);
-    const labelY = y >= LABEL_ROOM.height ? y - LABEL_ROOM.height : below;
-    this.#outline.style.cssText = `translate:${x}px ${y}px;width:${width}px;height:${height}px`;
-    this.#label.style.cssText =
-      labelX < x ? `right:0;top:${labelY - y}px` : `left:${labelX - x}px;top:${labelY - y}px`;
-    this.#outline.hidden = false;
+  tidy(): void {
+    this.#sketch.clear();
+  }
+
+  #picker(): Picker {
+    return new Picker(this.#kit.host.element);
+  }
+
+  #draggedOver(end: Point): Range | null {
+    const element = distance(this.#start, end) >= SHORTEST_DRAG && this.#picker().at(this.#start);
+    if (!element) return null;
+    const root = rootOf(element);
+    const shadowRoots = root instanceof ShadowRoot ? [root] : [];
+    const [from, to] = [this.#start, end].map(({ x, y }) =>
+      document.caretPositionFromPoint(x, y, { shadowRoots }),
+    );
+    if (!(from?.offsetNode instanceof Text && to?.offsetNode instanceof Text)) return null;
+    if (from.offsetNode.getRootNode() !== to.offsetNode.getRootNode()) return null;
+    const range = new Range();
+    range.setStart(from.offsetNode, from.offset);
+    range.collapse(true);
+    const caret = range.getBoundingClientRect();
+    if (range.comparePoint(to.offsetNode, to.offset) < 0) range.setStart(to.offsetNode, to.offset);
+    else range.setEnd(to.offsetNode, to.offset);
+    return range.toString().trim() && contains(grown(caret, NEAR_WORDS), this.#start) ? range : null;
   }
 }

@@ -1,18 +1,16 @@
-import type { Marks } from "../marks/marks";
-import type { Tool } from "./tool";
+import type { Kit, Tool } from "./tool";
 
-/** Proposes to delete the one mark that is clicked. */
+/** Picks the mark that is pressed, which the panel then erases, and never drags it. */
 export class Eraser implements Tool {
-  readonly #marks: Marks;
-  readonly #erase: (id: number) => void;
+  readonly takesMarks = true;
+  readonly #kit: Kit;
 
-  constructor(marks: Marks, erase: (id: number) => void) {
-    this.#marks = marks;
-    this.#erase = erase;
+  constructor(kit: Kit) {
+    this.#kit = kit;
   }
 
   press(event: PointerEvent): void {
-    const id = this.#marks.idAt(event);
-    if (id !== undefined) this.#erase(id);
+    const id = this.#kit.marks.at(event)?.shape.id;
+    if (typeof id === "number") this.#kit.propose.pick(id);
   }
 }

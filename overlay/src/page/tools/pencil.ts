@@ -1,84 +1,56 @@
-import { bounds, rounded } from "../../geometry";
-import type { Point, Shape } from "../../protocol";
-import { covered } from "../coverage";
-import type { Host } from "../host";
-import { Ink } from "../marks/ink";
-import type { Marks } from "../marks/marks";
+import { bounds } from "../../geometry";
+import type { Point } from "../../protocol";
 import { Picker } from "../pick";
-import { placementOf, scroll, viewport } from "../placement";
+import { drawingOf, viewport } from "../placement";
+import { Sketch } from "./sketch";
 import { smoothed } from "./smoothing";
-import type { Place, Tool } from "./tool";
+import type { Kit, Tool } from "./tool";
 
 /** Less than this is a slip of the hand, unless it adds a dot to a drawing. */
 const SHORTEST_STROKE = 4;
 
-/** Draws freehand. While a drawing's note box is open, further strokes join it. */
+/** Draws freehand. While a new drawing's note box is open, further strokes join it. */
 export class Pencil implements Tool {
-  readonly #host: Host;
-  readonly #marks: Marks;
-  readonly #place: Place;
-  readonly #wet: Ink;
+  readonly #kit: Kit;
+  readonly #sketch: Sketch;
   #points: Point[] = [];
   /** How the page lay when the open drawing's picture was taken. */
   #pictured = "";
 
-  constructor(host: Host, marks: Marks, place: Place) {
-    this.#host = host;
-    this.#marks = marks;
-    this.#place = place;
-    this.#wet = new Ink(host.viewportLayer);
+  constructor(kit: Kit) {
+    this.#kit = kit;
+    this.#sketch = new Sketch(kit.host);
   }
 
   press({ x, y }: PointerEvent): void {
     this.#points = [{ x, y }];
-    this.#host.stage.classList.add("drawing");
+    this.#sketch.draw([]);
   }
 
-  move(event: PointerEvent): void {
-    if (!this.#points.length) return;
-    for (const { x, y } of [...(event.getCoalescedEvents?.() ?? []).slice(0, -1), event])
-      this.#points.push({ x, y });
-    this.#wet.draw(relativeTo({ x: 0, y: 0 }, [smoothed(this.#points)]));
+  drag(event: PointerEvent): void {
+    const earlier = event.getCoalescedEvents?.().slice(0, -1) ?? [];
+    for (const { x, y } of [...earlier, event]) this.#points.push({ x, y });
+    this.#sketch.draw([smoothed(this.#points)]);
   }
 
-  release(): void {
-    if (this.#points.length) this.#finish(smoothed(this.#points));
-    this.putDown();
-  }
-
-  putDown(): void {
-    this.#points = [];
-    this.#wet.draw([]);
-    this.#host.stage.classList.remove("drawing");
-  }
-
-  #finish(stroke: Point[]): void {
-    const open = this.#marks.open?.shape.kind === "stroke" ? this.#marks.open : undefined;
+  release({ shiftKey }: PointerEvent): void {
+    const { marks, host, propose } = this.#kit;
+    const joins = !shiftKey && marks.open?.shape.kind === "stroke" && marks.open.shape.id === null;
+    const open = joins ? marks.open : undefined;
+    const stroke = smoothed(this.#points);
     const { width, height } = bounds(stroke);
     if (!open && Math.max(width, height) < SHORTEST_STROKE) return;
 
-    const corner = open?.measure(scroll()).box ?? { x: 0, y: 0 };
-    const earlier = (open?.shape.strokes ?? []).map((each) =>
-      each.map(([x, y]) => ({ x: corner.x + x, y: corner.y + y })),
-    );
-    const strokes = [...earlier, stroke];
-    const box = rounded(bounds(strokes.flat()));
-    const elements = covered(strokes, new Picker(this.#host.element));
-    const shape = { kind: "stroke" as const, box, strokes: relativeTo(box, strokes) };
-
+    const lines = [...(open?.lines() ?? []), stroke];
     // A second picture would blink the ink away, so it is taken only if the page has moved.
-    const start = strokes[0]?.[0] as Point;
+    const start = lines[0]?.[0] as Point;
     const lie = JSON.stringify([Math.round(start.x), Math.round(start.y), viewport()]);
-    this.#place(
-      placementOf(shape, elements, open?.shape.anchor.token),
-      elements[0],
-      !open || lie !== this.#pictured,
-    );
+    const placed = drawingOf("stroke", lines, new Picker(host.element), open?.shape.anchor.token);
+    propose.place(placed, { capture: !open || lie !== this.#pictured, gathers: shiftKey });
     this.#pictured = lie;
   }
-}
 
-function relativeTo(corner: Point, strokes: Point[][]): Shape["strokes"] {
-  const tenths = (value: number): number => Math.round(value * 10) / 10;
-  return strokes.map((stroke) => stroke.map(({ x, y }) => [tenths(x - corner.x), tenths(y - corner.y)]));
+  tidy(): void {
+    this.#sketch.clear();
+  }
 }

@@ -1,4 +1,5 @@
 import simplify from "simplify-js";
+import { distance, heading } from "../../geometry";
 import type { Point } from "../../protocol";
 
 /** Points closer than this are averaged, which takes out the pixel steps of a slow hand. */
@@ -51,7 +52,3 @@ function curved(points: Point[]): Point[] {
     });
   });
 }
-
-const distance = (a: Point, b: Point): number => Math.hypot(b.x - a.x, b.y - a.y);
-
-const heading = (a: Point, b: Point): number => Math.atan2(b.y - a.y, b.x - a.x);

@@ -1,14 +1,25 @@
-import type { Placement } from "../../protocol";
+import type { Host } from "../host";
+import type { Marks } from "../marks/marks";
+import type { Proposals } from "../proposals";
+import type { Outline } from "./outline";
 
-/** What a tool does with the pointer while it is in hand. */
+/** What a tool does with the pointer. A gesture is `press`, any number of `drag`, `release`, then `tidy`. */
 export interface Tool {
-  press?(event: PointerEvent): void;
-  move?(event: PointerEvent): void;
-  release?(event: PointerEvent): void;
-  /** The pointer has left the page. */
+  /** Whether a press on a mark is this tool's. Otherwise it edits or moves the mark. */
+  readonly takesMarks?: boolean;
+  hover?(event: PointerEvent): void;
+  /** The pointer is no longer over the page, or the tool is put down. */
   leave?(): void;
-  putDown?(): void;
+  press?(event: PointerEvent): void;
+  drag?(event: PointerEvent): void;
+  /** Not called for a gesture that is cancelled. */
+  release?(event: PointerEvent): void;
+  tidy?(): void;
 }
 
-/** Proposes a mark on `element`. With `capture`, it needs a new picture of the page. */
-export type Place = (placement: Placement, element: Element, capture: boolean) => void;
+export interface Kit {
+  host: Host;
+  marks: Marks;
+  outline: Outline;
+  propose: Proposals;
+}

@@ -1,21 +1,40 @@
-import type { Review } from "../review";
+import type { Controls } from "../controls";
+import { HoverCard } from "./HoverCard";
 import { MarkList } from "./MarkList";
-import { AccessRequest, NoticeBar } from "./Messages";
+import { AccessRequest, LinkBanner, NoticeBar } from "./Messages";
 import { NoteBox } from "./NoteBox";
 import { Toolbar } from "./Toolbar";
 
-export function App({ review }: { review: Review }) {
-  const draft = review.drafts.open.value;
-  const origin = review.situation.value?.asked[0];
+export function App({ controls }: { controls: Controls }) {
+  const draft = controls.drafts.open.value;
   return (
     <>
-      <div class="dock">
+      <Dock controls={controls} />
+      {draft && <NoteBox key={draft.key} draft={draft} controls={controls} />}
+      <HoverCard controls={controls} />
+    </>
+  );
+}
+
+/** The toolbar, with all that unfolds from it on the side that has more room. */
+function Dock({ controls }: { controls: Controls }) {
+  const { review } = controls;
+  // Until the server has spoken, the toolbar's place is not known.
+  if (!review.situation.value && !review.notices.current.value) return null;
+  const { x, y } = review.preferences.value;
+  const origin = review.situation.value?.asked.at(-1);
+  const unfoldsUp = y >= 0.5;
+  return (
+    <div class={unfoldsUp ? "dock" : "dock down"} style={{ "--x": x, "--room": unfoldsUp ? y : 1 - y }}>
+      <div class="stack">
         {origin && <AccessRequest key={origin} origin={origin} review={review} />}
         <NoticeBar notices={review.notices} />
-        {review.isListOpen.value && <MarkList review={review} />}
-        <Toolbar review={review} />
+        {controls.isListOpen.value && <MarkList controls={controls} />}
+        {controls.linking.isOn && <LinkBanner linking={controls.linking} />}
       </div>
-      {draft && <NoteBox key={draft.key} draft={draft} review={review} />}
-    </>
+      <div class="rail">
+        <Toolbar controls={controls} />
+      </div>
+    </div>
   );
 }

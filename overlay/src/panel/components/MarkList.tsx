@@ -1,15 +1,16 @@
 import { useSignal } from "@preact/signals";
-import { Check, Moon, Send } from "lucide";
-import type { MarkView } from "../../protocol";
-import type { Review } from "../review";
-import { HOW_TO_WAKE, keyFor, marksCount, sendKey } from "../wording";
+import { Eye, EyeOff, Moon, Send } from "lucide";
+import type { Controls } from "../controls";
+import { byNote, type Review } from "../review";
+import { HOW_TO_WAKE, keyFor, marksCount, withControl } from "../wording";
 import { Button, Icon } from "./Button";
+import { CopyButton, Row } from "./Rows";
 
-const STATUS_WORDS = { draft: "", sent: "Sent", resolved: "Resolved", dismissed: "Dismissed" };
-
-export function MarkList({ review }: { review: Review }) {
+export function MarkList({ controls }: { controls: Controls }) {
+  const { review } = controls;
   const showsSent = useSignal(false);
-  const sent = [...review.marks.value.values()].filter(({ status }) => status !== "draft").reverse();
+  const sent = review.all.value.filter(({ status }) => status !== "draft");
+  const notes = showsSent.value ? byNote(sent).reverse() : byNote(review.unsent.value);
   const tab = (label: string, count: number, isSent: boolean) => (
     <button
       type="button"
@@ -29,79 +30,72 @@ export function MarkList({ review }: { review: Review }) {
         {tab("Sent", sent.length, true)}
       </div>
       <div class="rows" role="tabpanel">
-        {showsSent.value ? <SentRows marks={sent} /> : <UnsentRows review={review} />}
+        <ul>
+          {notes.map((members) => (
+            <Row key={members[0].id} members={members} controls={controls} />
+          ))}
+        </ul>
+        {!notes.length && <Empty isSent={showsSent.value} />}
       </div>
       <AgentStatus review={review} />
-      {!showsSent.value && review.unsent.value.length > 0 && (
-        <Button
-          label="Send the ticked marks"
-          keys={sendKey()}
-          icon={Send}
-          class="worded primary send"
-          disabled={!review.ticked.value.length}
-          onClick={() => review.send()}
-        >
-          Send {marksCount(review.ticked.value.length)}
-        </Button>
-      )}
+      {showsSent.value ? <SentFooter review={review} /> : <SendFooter controls={controls} />}
     </section>
   );
 }
 
-function UnsentRows({ review }: { review: Review }) {
-  if (!review.unsent.value.length) {
-    return (
-      <p class="empty">
-        Nothing to send. Pin a note with <kbd>{keyFor("comment")}</kbd> or draw with{" "}
-        <kbd>{keyFor("pencil")}</kbd>.
-      </p>
-    );
-  }
-  return review.unsent.value.map((mark) => (
-    <label key={mark.id} class="row">
-      <Summary mark={mark} />
-      <input
-        type="checkbox"
-        aria-label={`Include mark ${mark.id}`}
-        checked={!review.heldBack.value.has(mark.id)}
-        onChange={() => review.toggleTick(mark.id)}
-      />
-    </label>
-  ));
+function Empty({ isSent }: { isSent: boolean }) {
+  return isSent ? (
+    <p class="empty">Marks that you send appear here, with the agent's answers.</p>
+  ) : (
+    <p class="empty">
+      No marks to send. Pin a note with <kbd>{keyFor("comment")}</kbd> or draw with{" "}
+      <kbd>{keyFor("pencil")}</kbd>.
+    </p>
+  );
 }
 
-function SentRows({ marks }: { marks: MarkView[] }) {
-  if (!marks.length) return <p class="empty">Marks that you send appear here, with the agent's answers.</p>;
-  return marks.map((mark) => (
-    <div key={mark.id} class={`row ${mark.status}`}>
-      <Summary mark={mark} />
-      <span class="status">
-        {mark.status === "resolved" && <Icon shape={Check} />}
-        {STATUS_WORDS[mark.status]}
-      </span>
-    </div>
-  ));
-}
-
-function Summary({ mark }: { mark: MarkView }) {
+function SendFooter({ controls }: { controls: Controls }) {
+  const { review } = controls;
+  const [ids, note] = [review.ticked.value, review.batchNote.value];
+  const isEmpty = !ids.length && !note.trim();
   return (
-    <>
-      <span class="count">{mark.id}</span>
-      <span class="summary">
-        <span class={mark.note ? "words" : "words quiet"} dir="auto">
-          {mark.note || "A drawing"}
-        </span>
-        <span class="where quiet">
-          {mark.shape ? "" : `${mark.page} · `}
-          <bdi>{mark.subject}</bdi>
-        </span>
-        {mark.reply && (
-          <span class="reply" dir="auto">
-            {mark.reply}
-          </span>
-        )}
-      </span>
-    </>
+    <div class="footer">
+      <textarea
+        aria-label="About the whole batch"
+        placeholder="A word about the whole batch"
+        dir="auto"
+        rows={1}
+        value={note}
+        onInput={({ currentTarget }) => review.describeBatch(currentTarget.value)}
+      />
+      <CopyButton label="Copy the batch" disabled={isEmpty} copy={() => review.copy(ids, note)} />
+      <Button
+        label="Send what is ticked"
+        hint={withControl("Enter")}
+        icon={Send}
+        class="worded primary"
+        disabled={isEmpty}
+        onClick={() => controls.send()}
+      >
+        Send {ids.length > 0 && marksCount(ids.length)}
+      </Button>
+    </div>
+  );
+}
+
+function SentFooter({ review }: { review: Review }) {
+  const isHidden = review.hidesSent.value;
+  return (
+    <div class="footer">
+      <Button
+        label="On the page"
+        icon={isHidden ? EyeOff : Eye}
+        class="worded"
+        onClick={() => review.prefer({ hides_sent: !isHidden })}
+      >
+        {isHidden ? "Show" : "Hide"} sent marks
+      </Button>
+    </div>
   );
 }
 

@@ -1,38 +1,69 @@
-import { Check, CircleAlert, Eye, Moon, X } from "lucide";
-import type { Notices } from "../notices";
+import { BrushCleaning, Check, CircleAlert, Eye, Link, Moon, Unlink, X } from "lucide";
+import type { Linking } from "../linking";
+import { isBrief, type Notices } from "../notices";
 import type { Review } from "../review";
 import { Button, Icon } from "./Button";
 
-const ICONS = { done: Check, asleep: Moon, error: CircleAlert };
+const ICONS = { done: Check, undoable: Check, asking: BrushCleaning, asleep: Moon, error: CircleAlert };
 
 export function NoticeBar({ notices }: { notices: Notices }) {
   const notice = notices.current.value;
   if (!notice) return null;
   return (
-    <div class={`message surface ${notice.kind}`} role={notice.kind === "done" ? "status" : "alert"}>
+    <div class={`message surface ${notice.kind}`} role={isBrief(notice) ? "status" : "alert"}>
       <Icon shape={ICONS[notice.kind]} />
       <p>{notice.text}</p>
-      {notice.kind !== "done" && <Button label="Dismiss" icon={X} onClick={() => notices.dismiss()} />}
+      {!isBrief(notice) && <Button label="Dismiss" icon={X} onClick={() => notices.dismiss()} />}
     </div>
   );
 }
 
 export function AccessRequest({ origin, review }: { origin: string; review: Review }) {
+  const answer = (allowed: boolean) => () => review.attempt({ type: "answer", origin, allowed });
   return (
     <div class="message surface" role="alert">
       <Icon shape={Eye} />
       <p>
         The agent asks for access to <b>{origin}</b>
       </p>
-      <Button
-        label="Until the server stops"
-        icon={Check}
-        class="worded primary"
-        onClick={() => review.answer(origin, true)}
-      >
+      <Button label="Until the server stops" icon={Check} class="worded primary" onClick={answer(true)}>
         Allow
       </Button>
-      <Button label="Refuse" icon={X} onClick={() => review.answer(origin, false)} />
+      <Button label="Refuse" icon={X} onClick={answer(false)} />
     </div>
+  );
+}
+
+export function LinkBanner({ linking }: { linking: Linking }) {
+  const isUnlinking = linking.step.value === "unlinking";
+  const size = linking.size.value;
+  return (
+    <section class="message banner surface" aria-label="Linking">
+      <Icon shape={isUnlinking ? Unlink : Link} />
+      <p>
+        {isUnlinking
+          ? "Click the mark to free."
+          : `Click or make marks to link.${size > 1 ? ` ${size} linked.` : ""}`}
+      </p>
+      <Button
+        label="Free one mark"
+        icon={Unlink}
+        class="worded soft"
+        pressed={isUnlinking}
+        disabled={size < 2}
+        onClick={() => linking.toggleUnlinking()}
+      >
+        Unlink
+      </Button>
+      <Button
+        label="Stop linking"
+        hint="Esc"
+        icon={Check}
+        class="worded primary"
+        onClick={() => linking.end()}
+      >
+        Done
+      </Button>
+    </section>
   );
 }

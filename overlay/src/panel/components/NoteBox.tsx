@@ -1,44 +1,60 @@
-import { Check, Trash2 } from "lucide";
+import { Check, Link, Trash2, X } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { centre, clamp } from "../../geometry";
-import type { Box } from "../../protocol";
-import type { Draft } from "../drafts";
-import type { Review } from "../review";
-import { sendKey } from "../wording";
+import { placeBeside } from "../beside";
+import { pastedFiles } from "../clipboard";
+import type { Controls } from "../controls";
+import type { Draft } from "../draft";
+import { withControl } from "../wording";
 import { Button } from "./Button";
+import { Thumbnail } from "./Thumbnail";
 
 const GAP = 12;
-const MARGIN = 8;
-/** From the box's left edge to its pointer, where there is room. */
-const POINTER_INSET = 24;
-/** Kept free at the bottom, for the toolbar. */
-const TOOLBAR_ROOM = 64;
 
-export function NoteBox({ draft, review }: { draft: Draft; review: Review }) {
+export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls }) {
   const box = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
-  const { drafts } = review;
-  const spot = review.spot.value;
+  const { review } = controls;
+  const { note, references } = draft.words.value;
+  const spot = controls.spot.value;
+  const places = draft.places.value;
+  const stored = draft.marks.value.flatMap((id) => review.groupOf(id));
+  const focus = (): void => field.current?.focus({ preventScroll: true });
 
   useLayoutEffect(() => {
-    const focus = (): void => field.current?.focus({ preventScroll: true });
     focus();
     addEventListener("focus", focus);
     return () => removeEventListener("focus", focus);
-  }, [draft.placement.value]);
+  }, [places, draft.subject.value, references, controls.linking.step.value]);
   useLayoutEffect(() => {
-    if (box.current) placeBeside(box.current, spot);
+    if (box.current) placeBeside(box.current, spot, GAP);
   });
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const isPlain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing);
     if (event.key !== "Enter" || !isPlain) return;
     event.preventDefault();
-    drafts.close();
+    controls.closeNote();
+  };
+  const attach = (event: Event, files: File[]): void => {
+    if (!files.length) return;
+    event.preventDefault();
+    draft.attach(files);
   };
 
+  const count = places.length + stored.length;
+  const remarks = [
+    count > 1 && `One note about ${count} places.`,
+    stored.some(({ status }) => status !== "draft") && "A change puts it back in To send.",
+  ].filter(Boolean);
+  const reply = stored[0]?.reply;
   return (
-    <div class="note surface" ref={box}>
+    // biome-ignore lint/a11y/noStaticElementInteractions: pasting into the field does what dropping does.
+    <div
+      class="note surface"
+      ref={box}
+      onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
+      onDrop={(event) => attach(event, [...(event.dataTransfer?.files ?? [])])}
+    >
       <div class="entry">
         <textarea
           ref={field}
@@ -46,39 +62,53 @@ export function NoteBox({ draft, review }: { draft: Draft; review: Review }) {
           dir="auto"
           rows={1}
           placeholder={
-            draft.placement.value.kind === "pin" ? "What should change?" : "Add words, or keep drawing"
+            places.at(-1)?.kind === "stroke" ? "Add words, or keep drawing" : "What should change?"
           }
-          value={draft.note.value}
-          onInput={({ currentTarget }) => drafts.write(draft, currentTarget.value)}
+          value={note}
+          onInput={({ currentTarget }) => draft.write({ note: currentTarget.value })}
           onKeyDown={onKeyDown}
+          onPaste={(event) => attach(event, pastedFiles(event.clipboardData))}
         />
-        <Button label="Delete" icon={Trash2} onClick={() => drafts.discard(draft)} />
+        <Button
+          label="Link"
+          hint="more places to this note, or Shift-click them"
+          icon={Link}
+          onClick={() => controls.linking.start()}
+        />
+        <Button label="Delete" icon={Trash2} onClick={() => controls.drafts.deleteSubject()} />
         <Button
           label="Save"
-          keys={`Enter, or ${sendKey()} to send`}
+          hint={`Enter, or ${withControl("Enter")} to send`}
           icon={Check}
           class="primary"
-          onClick={() => drafts.close()}
+          onClick={() => controls.closeNote()}
         />
       </div>
+      {references.length > 0 && (
+        <div class="references">
+          {references.map((name) => (
+            <span key={name} class="reference">
+              <Thumbnail of={name} review={review} />
+              <Button
+                label="Remove the picture"
+                icon={X}
+                onClick={() => draft.write({ references: references.filter((other) => other !== name) })}
+              />
+            </span>
+          ))}
+        </div>
+      )}
+      {reply && (
+        <p class="reply" dir="auto">
+          {reply}
+        </p>
+      )}
+      {remarks.length > 0 && <p class="remark quiet">{remarks.join(" ")}</p>}
       {draft.error.value && (
-        <p class="problem" role="alert">
-          Not saved. {draft.error.value}
+        <p class="remark problem" role="alert">
+          {draft.error.value}
         </p>
       )}
     </div>
   );
-}
-
-/** Below the spot if it fits, else above, and always within the window. */
-function placeBeside(box: HTMLElement, spot: Box): void {
-  const { width, height } = box.getBoundingClientRect();
-  const [below, above] = [spot.y + spot.height + GAP, spot.y - GAP - height];
-  const lowest = innerHeight - TOOLBAR_ROOM - height;
-  const isAbove = below > lowest && above >= MARGIN;
-  const x = clamp(centre(spot).x - POINTER_INSET, MARGIN, innerWidth - MARGIN - width);
-  const y = clamp(isAbove ? above : below, MARGIN, lowest);
-  const pointer = clamp(centre(spot).x - x, 16, width - 16);
-  box.style.cssText = `left:${Math.round(x)}px;top:${Math.round(y)}px;--pointer:${pointer}px`;
-  box.dataset.side = isAbove ? "above" : "below";
 }

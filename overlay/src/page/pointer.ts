@@ -1,0 +1,70 @@
+import { grown } from "../geometry";
+import type { Mark } from "./marks/mark";
+import { Grip } from "./tools/grip";
+import type { Kit, Tool } from "./tools/tool";
+
+/** Gives each gesture to the mark that it starts on, or else to the tool in hand. */
+export class Pointer {
+  readonly #kit: Kit;
+  readonly #inHand: () => Tool | undefined;
+  /** Has the pointer from a press until its release. */
+  #holder: Tool | undefined;
+  #hovered: Mark | undefined;
+
+  constructor(kit: Kit, inHand: () => Tool | undefined) {
+    this.#kit = kit;
+    this.#inHand = inHand;
+  }
+
+  press(event: PointerEvent): void {
+    const [tool, mark] = [this.#inHand(), this.#kit.marks.at(event)];
+    this.#hover(undefined, event);
+    this.#holder = mark && !tool?.takesMarks ? new Grip(this.#kit, mark) : tool;
+    this.#holder?.press?.(event);
+  }
+
+  move(event: PointerEvent): void {
+    if (this.#holder) {
+      this.#holder.drag?.(event);
+      return;
+    }
+    const mark = this.#kit.marks.at(event);
+    if (mark && !this.#hovered) this.#inHand()?.leave?.();
+    this.#hover(mark, event);
+    if (!mark) this.#inHand()?.hover?.(event);
+  }
+
+  release(event: PointerEvent): void {
+    const holder = this.#holder;
+    this.#holder = undefined;
+    if (event.type === "pointerup") holder?.release?.(event);
+    holder?.tidy?.();
+  }
+
+  leave(): void {
+    if (this.#holder) return;
+    this.#inHand()?.leave?.();
+    this.#hover(undefined, { x: 0, y: 0 });
+  }
+
+  /** Ends whatever `tool` or a mark was in the middle of. */
+  abandon(tool: Tool | undefined): void {
+    this.#holder?.tidy?.();
+    this.#holder = undefined;
+    tool?.leave?.();
+  }
+
+  #hover(mark: Mark | undefined, { x, y }: { x: number; y: number }): void {
+    if (mark === this.#hovered) return;
+    const { outline, propose } = this.#kit;
+    this.#hovered = mark;
+    if (mark?.tether.box() && mark.tether.element) outline.show(mark.tether.element, { isNamed: false });
+    else outline.hide();
+    if (!mark || mark.shape.id === null) propose.unhover();
+    else
+      propose.hover(
+        mark.shape.id,
+        mark.shape.kind === "pin" ? mark.spot() : grown({ x, y, width: 0, height: 0 }, 10),
+      );
+  }
+}

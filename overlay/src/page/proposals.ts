@@ -1,0 +1,48 @@
+import type { Box } from "../protocol";
+import type { Host } from "./host";
+import type { PanelLink } from "./link";
+import type { Marks } from "./marks/marks";
+import type { Placed } from "./placement";
+
+/** How long the overlay stays hidden at most, should the server never say that it has its picture. */
+const VEIL_MILLISECONDS = 2000;
+
+/** What tools ask of the panel. A mark is shown at once, and stays if the panel agrees. */
+export class Proposals {
+  readonly #host: Host;
+  readonly #marks: Marks;
+  readonly #link: PanelLink;
+
+  constructor(host: Host, marks: Marks, link: PanelLink) {
+    this.#host = host;
+    this.#marks = marks;
+    this.#link = link;
+  }
+
+  /** A new mark, or a change to an unsaved one. One that `gathers` joins the open note. */
+  place(placed: Placed, { capture = true, gathers = false } = {}): void {
+    const { placement } = placed;
+    if (capture) this.#host.veil(placement.anchor.token, VEIL_MILLISECONDS);
+    this.#link.send({ type: "placed", placement, capture, gathers });
+    this.#marks.put(placed, null);
+  }
+
+  move(id: number, placed: Placed): void {
+    this.#host.veil(placed.placement.anchor.token, VEIL_MILLISECONDS);
+    this.#link.send({ type: "moved", id, placement: placed.placement });
+    this.#marks.put(placed, id);
+  }
+
+  /** What a click on a mark means is the panel's to decide. */
+  pick(id: number): void {
+    this.#link.send({ type: "picked", id });
+  }
+
+  hover(id: number, box: Box): void {
+    this.#link.send({ type: "hovered", id, box });
+  }
+
+  unhover(): void {
+    this.#link.send({ type: "unhovered" });
+  }
+}

@@ -1,0 +1,46 @@
+import { clamp } from "../../geometry";
+import { html, listen } from "../builtins";
+import { nameOf } from "../describe/element";
+import { stableClassesOf } from "../describe/selector";
+import { tidy, visibleText } from "../describe/text";
+import type { Host } from "../host";
+
+const LABEL_ROOM = { width: 280, height: 26 };
+
+/** Shows which element the pointer means. */
+export class Outline {
+  readonly #frame: HTMLElement;
+  readonly #label: HTMLElement;
+  #named: Element | null = null;
+
+  constructor(host: Host) {
+    this.#frame = html("div", "outline", host.viewportLayer);
+    this.#label = html("div", "label", this.#frame);
+    this.hide();
+    listen(document, "scroll", () => this.hide(), { passive: true });
+  }
+
+  show(element: Element, { isNamed = true } = {}): void {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    if (isNamed && element !== this.#named) {
+      this.#named = element;
+      this.#label.replaceChildren(
+        tidy(nameOf(element)) || visibleText(element) || (stableClassesOf(element)[0] ?? ""),
+      );
+      this.#label.dataset.tag = element.localName;
+    }
+    const left = clamp(x, 0, Math.max(0, innerWidth - LABEL_ROOM.width)) - x;
+    const top =
+      y >= LABEL_ROOM.height ? -LABEL_ROOM.height : Math.min(height + 4, innerHeight - LABEL_ROOM.height - y);
+    const isNearRightEdge = left < 0 && x + width >= LABEL_ROOM.width;
+    this.#frame.style.cssText = `translate:${x}px ${y}px;width:${width}px;height:${height}px`;
+    this.#label.style.cssText = `${isNearRightEdge ? "right:0" : `left:${left}px`};top:${top}px`;
+    this.#label.hidden = !isNamed;
+    this.#frame.hidden = false;
+  }
+
+  hide(): void {
+    this.#named = null;
+    this.#frame.hidden = true;
+  }
+}

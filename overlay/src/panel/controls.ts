@@ -1,0 +1,131 @@
+import { batch, signal } from "@preact/signals";
+import { isMarkingTool, type Shortcut, type ToolName } from "../keys";
+import type { Box, MarkView } from "../protocol";
+import { Drafts } from "./drafts";
+import { Linking } from "./linking";
+import type { PageLink } from "./page-link";
+import { Review } from "./review";
+import type { Server } from "./server";
+
+/** What the reviewer has in hand and open in this tab, and what their keys and buttons do. */
+export class Controls {
+  readonly tool = signal<ToolName | null>(null);
+  readonly isListOpen = signal(false);
+  /** What the note box points at, in the viewport. */
+  readonly spot = signal<Box>({ x: 0, y: 0, width: 0, height: 0 });
+  readonly hovered = signal<{ id: number; box: Box } | null>(null);
+  readonly page: PageLink;
+  readonly review: Review;
+  readonly drafts: Drafts;
+  readonly linking: Linking;
+  #isSending = false;
+
+  constructor(server: Server, page: PageLink) {
+    this.page = page;
+    this.review = new Review(server, ({ looks, arrival, changed }) => {
+      for (const look of looks) page.send({ type: "look", ...look });
+      const draft = this.drafts.open.value;
+      const edited = changed.find(({ id }) => id === draft?.marks.value[0]);
+      if (edited) draft?.follow(edited);
+      if (arrival) this.#arrive(arrival.id, arrival.note);
+    });
+    this.drafts = new Drafts(this.review);
+    this.linking = new Linking(this.review, this.drafts);
+  }
+
+  get isMarking(): boolean {
+    return isMarkingTool(this.tool.value);
+  }
+
+  /** Whether Esc has something to close, and so whether the other keys without Alt are ours too. */
+  get isEngaged(): boolean {
+    const offersUndo = this.review.notices.current.value?.kind === "undoable";
+    return (
+      !!this.tool.value ||
+      !!this.drafts.open.value ||
+      this.linking.isOn ||
+      this.isListOpen.value ||
+      offersUndo
+    );
+  }
+
+  /** A person pressed something in the panel. */
+  touched(): void {
+    this.drafts.isVouchedFor = true;
+    if (this.review.situation.value?.is_current_tab === false) void this.review.call({ type: "attend" });
+  }
+
+  perform(shortcut: Shortcut): void {
+    if (shortcut === "escape") this.#closeInnermost();
+    else if (shortcut === "send") void this.send();
+    else if (shortcut === "undo") void this.review.undo();
+    else if (shortcut === "review") this.toggleList();
+    else this.take(shortcut);
+  }
+
+  take(tool: ToolName | null): void {
+    if (tool === this.tool.value) return;
+    batch(() => {
+      this.closeNote();
+      this.tool.value = tool;
+    });
+  }
+
+  closeNote(): void {
+    void this.linking.closeNote();
+  }
+
+  toggleList(): void {
+    batch(() => {
+      this.closeNote();
+      this.isListOpen.value = !this.isListOpen.value;
+    });
+  }
+
+  collapse(): void {
+    this.isListOpen.value = false;
+    this.review.prefer({ is_collapsed: true });
+  }
+
+  /** Saves the open note, then sends everything ticked. A note that cannot be saved holds the rest back. */
+  async send(): Promise<void> {
+    if (this.#isSending) return;
+    this.#isSending = true;
+    void this.linking.end();
+    if (await this.drafts.settled()) await this.review.send();
+    this.#isSending = false;
+  }
+
+  edit(id: number): void {
+    const mark = this.review.marks.value.get(id);
+    const open = this.drafts.open.value;
+    // A click on another member moves the box, because the words are the same.
+    if (open?.marks.value.some((each) => this.review.groupOf(each).some((member) => member.id === id))) {
+      open.subject.value = id;
+    } else if (mark?.shape) this.drafts.begin(mark);
+  }
+
+  async jumpTo({ id, shape }: MarkView): Promise<void> {
+    this.closeNote();
+    if (shape) this.page.send({ type: "reveal", id });
+    else if (await this.drafts.settled()) await this.review.attempt({ type: "visit", id });
+  }
+
+  #arrive(id: number, note: string | null): void {
+    this.page.send({ type: "reveal", id });
+    if (note === null) return;
+    this.edit(id);
+    // The store has the words without the space that was typed last.
+    const draft = this.drafts.open.value;
+    if (draft && note.startsWith(draft.words.value.note)) draft.write({ note });
+  }
+
+  #closeInnermost(): void {
+    if (this.drafts.open.value) this.closeNote();
+    else if (this.linking.step.value === "unlinking") this.linking.toggleUnlinking();
+    else if (this.linking.isOn) void this.linking.end();
+    else if (this.tool.value) this.take(null);
+    else if (this.isListOpen.value) this.isListOpen.value = false;
+    else this.review.notices.dismiss();
+  }
+}

@@ -1,0 +1,97 @@
+// The panel's dealings with the page side: it tells it what to show, and weighs what it proposes.
+import { batch, effect } from "@preact/signals";
+import { isMarkingTool } from "../keys";
+import type { FromPage, ShownShape } from "../messages";
+import type { Controls } from "./controls";
+
+export function directPageSide(controls: Controls): void {
+  const { page, review, drafts } = controls;
+  page.listen((message) => consider(message, controls));
+  effect(() => page.send({ type: "shapes", shapes: shapesOf(controls) }));
+  effect(() => {
+    const open = drafts.open.value?.subject.value ?? null;
+    const isCurrentTab = review.situation.value?.is_current_tab ?? true;
+    page.send({
+      type: "mode",
+      mode: { tool: controls.tool.value, open, isEngaged: controls.isEngaged, isCurrentTab },
+    });
+  });
+}
+
+/** What could store, reword, send or erase a mark needs the reviewer's act in the panel first. */
+async function consider(message: FromPage, controls: Controls): Promise<void> {
+  const { page, review, linking } = controls;
+  switch (message.type) {
+    case "shortcut":
+      if (isMarkingTool(message.shortcut) || message.shortcut === "review" || message.shortcut === "escape") {
+        controls.perform(message.shortcut);
+      }
+      break;
+    case "placed":
+      await place(message, controls);
+      if (message.capture) page.send({ type: "unveil", reason: message.placement.anchor.token });
+      break;
+    case "moved": {
+      const { id, placement } = message;
+      const isMoved =
+        review.marks.value.get(id)?.shape && (await review.attempt({ type: "move", id, placement }));
+      if (!isMoved) page.send({ type: "shapes", shapes: shapesOf(controls) });
+      page.send({ type: "unveil", reason: placement.anchor.token });
+      break;
+    }
+    case "picked":
+      if (!review.marks.value.get(message.id)?.shape) break;
+      if (controls.tool.value === "erase" && !linking.isOn) await review.erase([message.id]);
+      else if (!linking.isOn || !(await linking.pick(message.id))) controls.edit(message.id);
+      break;
+    case "hovered":
+    case "unhovered":
+      controls.hovered.value = message.type === "hovered" ? message : null;
+      break;
+    case "spot":
+      controls.spot.value = message.box;
+      break;
+    case "left":
+      controls.closeNote();
+      break;
+    case "attend":
+      await review.call({ type: "attend" });
+      break;
+    case "sighted":
+      await review.call({ type: "report", ticket: message.ticket, sighting: message.sighting });
+      page.send({ type: "unveil", reason: message.ticket });
+  }
+}
+
+async function place(
+  { placement, capture, gathers }: FromPage & { type: "placed" },
+  controls: Controls,
+): Promise<void> {
+  const { drafts, linking } = controls;
+  const open = drafts.open.value;
+  const changesOpen = open?.places.value.some(({ anchor }) => anchor.token === placement.anchor.token);
+  if (!controls.isMarking && !changesOpen) {
+    controls.page.send({ type: "shapes", shapes: shapesOf(controls) });
+    return;
+  }
+  await batch(() => {
+    const joined = changesOpen || gathers === true ? open : undefined;
+    return (linking.isOn ? linking.note() : (joined ?? drafts.begin())).place(placement, capture === true);
+  });
+}
+
+function shapesOf({ review, drafts }: Controls): ShownShape[] {
+  const threadOf = (id: number): string => `group ${review.marks.value.get(id)?.group ?? `of ${id}`}`;
+  const hidesSent = review.hidesSent.value;
+  const stored = review.here.value.flatMap(({ id, status, shape }) =>
+    shape ? { ...shape, id, status, thread: threadOf(id), isHidden: hidesSent && status !== "draft" } : [],
+  );
+  const unsaved = drafts.all.value.flatMap(({ key, places, marks }) => {
+    const [first] = marks.value;
+    const thread = first === undefined ? `draft ${key}` : threadOf(first);
+    return places.value.map(({ kind, box, strokes, anchor }): ShownShape => {
+      return { kind, box, strokes, anchor, id: null, status: "draft", thread, isHidden: false };
+    });
+  });
+  return [...stored, ...unsaved];
+}

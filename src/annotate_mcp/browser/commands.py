@@ -1,0 +1,79 @@
+"""Carries out what the reviewer does in one panel."""
+
+import base64
+
+import anyio
+
+from annotate_mcp import urls
+from annotate_mcp.browser import protocol
+from annotate_mcp.browser.drafts import Drafts
+from annotate_mcp.browser.protocol import Arrival, Outcome
+from annotate_mcp.browser.services import Services
+from annotate_mcp.browser.shots import Capture
+from annotate_mcp.browser.tab import Tab
+from annotate_mcp.imaging import encode_png, fitted, load
+
+_THUMBNAIL_SIZE = (160, 120)
+
+
+async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services: Services) -> Outcome:
+    match command:
+        case protocol.Place():
+            await drafts.place(command.draft, command.placement, capture=command.capture)
+        case protocol.Attach():
+            return Outcome(text=await drafts.attach(command.draft, command.data))
+        case protocol.Save():
+            return Outcome(ids=[mark.id for mark in drafts.save(command.draft, command.edit)])
+        case protocol.Discard():
+            drafts.discard(command.draft)
+        case protocol.Move():
+            capture = Capture()
+            services.shots.store_soon(services.editor.replace(command.id, command.placement), capture)
+            await services.shots.fill(capture, tab, command.placement.viewport.box)
+        case protocol.Unlink():
+            services.editor.unlink(command.id)
+        case protocol.Erase():
+            await services.shots.finish(command.ids)
+            services.trash.delete(command.ids)
+        case protocol.Undo():
+            return Outcome(ids=services.trash.undo())
+        case protocol.Hold():
+            services.editor.hold(command.ids, held=command.held)
+        case protocol.DescribeBatch():
+            services.editor.describe_batch(command.note)
+        case protocol.Send():
+            return Outcome(ids=services.editor.send(command.ids, command.note).marks)
+        case protocol.Brief():
+            await services.shots.finish(command.ids)
+            marks = services.review.state.with_groups(command.ids)
+            return Outcome(text=services.briefings.to_paste(marks, command.note.strip()))
+        case protocol.Thumbnail():
+            return Outcome(text=await _thumbnail(command.of, drafts, services))
+        case protocol.Visit():
+            [mark] = services.review.get([command.id])
+            services.desk.arrivals[urls.route(mark.url)] = Arrival(id=mark.id, note=None)
+            await tab.go_to(mark.url)
+        case protocol.Resize():
+            await tab.resize(command.width, None)
+        case protocol.Prefer():
+            services.desk.prefer(command.preferences)
+        case protocol.Answer():
+            services.access.answer(command.origin, allowed=command.allowed)
+    return Outcome()
+
+
+async def _thumbnail(subject: int | str, drafts: Drafts, services: Services) -> str | None:
+    """A small PNG, in base64, of a mark's shot or of a reference picture."""
+    if isinstance(subject, int):
+        await services.shots.finish([subject])
+        path, unsaved = services.store.shot(subject), None
+    else:
+        path, unsaved = services.store.reference(subject), drafts.reference(subject)
+
+    def shrink() -> bytes:
+        return encode_png(fitted(load(unsaved or path.read_bytes()), *_THUMBNAIL_SIZE))
+
+    try:
+        return base64.b64encode(await anyio.to_thread.run_sync(shrink)).decode()
+    except FileNotFoundError:
+        return None

@@ -1,0 +1,95 @@
+"""Takes and stores the pictures of marks. Pixel work runs off the event loop."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import anyio
+from anyio.abc import TaskGroup
+
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.geometry import Box
+from annotate_mcp.review import Publisher, Store
+from annotate_mcp.review.models import Mark
+
+if TYPE_CHECKING:
+    from annotate_mcp.browser.tab import Tab
+    from annotate_mcp.imaging import Picture
+
+_FINISH_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Capture:
+    """What a tab showed when a mark was placed."""
+
+    picture: Picture | None = None
+    done: anyio.Event = field(default_factory=anyio.Event)
+
+
+class Shots:
+    def __init__(self, store: Store, publisher: Publisher, tasks: TaskGroup) -> None:
+        self._store = store
+        self._publisher = publisher
+        self._tasks = tasks
+        self._unfinished: dict[int, anyio.Event] = {}
+
+    async def fill(self, capture: Capture, tab: Tab, area: Box) -> None:
+        """Returns once the tab is captured. Decoding goes on while the reviewer types."""
+        loads = tab.loads
+        try:
+            png = await tab.capture()
+        except AnnotateError:
+            png = None
+        # No picture is better than one of the next page.
+        self._tasks.start_soon(_decode, png if tab.loads == loads else None, area, capture)
+
+    def store_soon(self, mark: Mark, capture: Capture) -> None:
+        self._unfinished[mark.id] = stored = anyio.Event()
+        self._tasks.start_soon(self._store_shots, mark, capture, stored)
+
+    async def finish(self, ids: Iterable[int] | None = None) -> None:
+        """Give the shots of those marks, or of all, a moment to be stored."""
+        with anyio.move_on_after(_FINISH_SECONDS):
+            for mark_id in list(self._unfinished if ids is None else ids):
+                if unfinished := self._unfinished.get(mark_id):
+                    await unfinished.wait()
+
+    async def _store_shots(self, mark: Mark, capture: Capture, stored: anyio.Event) -> None:
+        from annotate_mcp.browser import ink
+
+        try:
+            await capture.done.wait()
+            if capture.picture:
+                clean, inked = await anyio.to_thread.run_sync(ink.shots, capture.picture, mark)
+                # Unless it was erased or dragged away meanwhile.
+                if any(
+                    (other.id, other.anchor) == (mark.id, mark.anchor) for other in self._store.read().marks
+                ):
+                    self._store.write(self._store.shot(mark.id, inked=False), clean)
+                    self._store.write(self._store.shot(mark.id), inked)
+                    self._publisher.shot_added()
+        except Exception:
+            # The note is safe already, and an error that left this task would end the server.
+            logger.exception("Mark %d has no shot.", mark.id)
+        finally:
+            stored.set()
+            if self._unfinished.get(mark.id) is stored:
+                del self._unfinished[mark.id]
+
+
+async def _decode(png: bytes | None, area: Box, capture: Capture) -> None:
+    from annotate_mcp.imaging import Picture
+
+    try:
+        if png:
+            capture.picture = await anyio.to_thread.run_sync(Picture.decode, png, area)
+    except Exception:
+        logger.exception("A capture could not be read.")
+    finally:
+        capture.done.set()

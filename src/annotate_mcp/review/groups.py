@@ -1,0 +1,43 @@
+"""Linked marks: one note about several places."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from annotate_mcp.review.models import Edit, Mark, State, Words
+
+
+def by_note(marks: Iterable[Mark]) -> list[list[Mark]]:
+    """Each group, and each mark that is in none, in the order of their first marks."""
+    notes: dict[tuple[int | None, int | None], list[Mark]] = {}
+    for mark in marks:
+        notes.setdefault((mark.group, None if mark.group else mark.id), []).append(mark)
+    return list(notes.values())
+
+
+def unused_group(state: State) -> int:
+    return 1 + max((mark.group or 0 for mark in state.marks), default=0)
+
+
+def dissolve_groups_of_one(state: State) -> None:
+    sizes = Counter(mark.group for mark in state.marks if mark.group)
+    state.put(
+        [mark.model_copy(update={"group": None}) for mark in state.marks if sizes.get(mark.group or 0) == 1]
+    )
+
+
+def merged(edit: Edit, marks: list[Mark]) -> Words:
+    """The edit's words, with all that the marks say and that the editor never saw.
+
+    That is another tab's edit, or the note of a mark that joins the group. Neither may be lost.
+    """
+    words, was = edit.words, edit.was
+    unseen = list(dict.fromkeys(mark.note for mark in marks if mark.note != was.note.strip()))
+    is_outdated = words.note == was.note and bool(marks) and all(mark.note in unseen for mark in marks)
+    parts = list(dict.fromkeys(filter(None, ["" if is_outdated else words.note.strip(), *unseen])))
+    # Of two versions, one of which carries on from the other, the longer says it all.
+    whole = [part for part in parts if not any(other != part and other.startswith(part) for other in parts)]
+
+    stored = [name for mark in marks for name in mark.references]
+    kept = [name for name in stored if name in words.references or name not in was.references]
+    added = [name for name in words.references if name not in was.references]
+    return Words(note="\n".join(whole), references=list(dict.fromkeys(kept + added)))
