@@ -2,6 +2,7 @@
 
 import math
 import time
+from itertools import pairwise
 
 from benchmarks.rig import heading, reviewing, row, third_party_site
 from tests.harness.waiting import until
@@ -46,7 +47,7 @@ def frames_during(reviewer, step):
         step(elapsed)
         time.sleep(max(0, elapsed + 1 / INPUTS_A_SECOND - (time.perf_counter() - started)))
     times = reviewer.page.evaluate(STOP)
-    longest = max(later - earlier for earlier, later in zip(times, times[1:], strict=False))
+    longest = max(later - earlier for earlier, later in pairwise(times))
     return f"{(len(times) - 1) * 1000 / (times[-1] - times[0]):.1f}", f"{longest:.0f}"
 
 
