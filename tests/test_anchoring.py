@@ -129,3 +129,42 @@ def test_a_mark_survives_the_fix_that_it_asked_for(visit, site):
     site.page("<p>Banner</p>" + body.format("large", "The price"), path="/typo")
     visit(url)
     reviewer.sees_at(pin, reviewer.point("text=The price"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "follows"),
+    [
+        ([("Paid", "Ann"), ("Paid", "Bob"), ("Late", "Cyd")], True),
+        ([("Paid", "Ann"), ("Late", "Cyd")], False),
+    ],
+)
+def test_a_row_is_not_known_by_one_cell_that_another_row_comes_to_have(visit, agent, site, rows, follows):
+    def page(cells):
+        body = "".join(f"<tr><td>{status}<td>{name}<td><button>Delete</button>" for status, name in cells)
+        return site.page(f"<table cellpadding=20>{body}</table>", path="/invoices")
+
+    reviewer = visit(page([("Paid", "Ann"), ("Late", "Bob"), ("Paid", "Cyd")]))
+    pin = reviewer.pin(delete_button("Bob"))
+    visit(page(rows))
+    assert (agent.current(pin)["attached"], agent.current(pin)["box"]) == (follows, pin["box"])
+
+
+def test_one_word_in_other_surroundings_is_another_element(visit, agent):
+    reviewer = visit("<main id='view'><p>Your photo</p><button>Delete</button><p>Shown to others</p></main>")
+    pin = reviewer.pin("button")
+    reviewer.page.evaluate("view.innerHTML = '<b>Whole account</b> <button>Delete</button> <i>For ever</i>'")
+    assert agent.current(pin)["attached"] is False
+
+
+def test_a_drawing_stays_on_its_words_in_a_block_that_narrows(visit, agent):
+    reviewer = visit("<h1>Settings</h1>")
+    x, y, _, height = reviewer.box("h1")
+    mark = reviewer.draw([(x + 60, y), (x + 130, y + height)], tool="Box")
+    agent.call("annotate_open", width=500)
+    assert agent.current(mark)["box"] == mark["box"]
+
+
+def test_a_card_is_not_named_by_words_that_are_no_heading_of_it(visit):
+    reviewer = visit("<article><h2>Average order</h2><p>$39.49</p></article>")
+    assert "within" not in reviewer.pin("h2")["elements"][0]
+    assert reviewer.pin("p", across=0.9)["elements"][0]["within"] == {"kind": "card", "name": "Average order"}

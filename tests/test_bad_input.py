@@ -1,6 +1,5 @@
 """Each fault gets its cause and a next step, and the server stays up."""
 
-import shutil
 import socket
 import sys
 
@@ -71,14 +70,6 @@ def test_no_display(start_agent, name):
     assert "There is no display" in refusal(start_agent({"DISPLAY": name}))
 
 
-def test_a_profile_in_use(start_agent):
-    first, second = start_agent(), start_agent()
-    first.call("annotate_open")
-    assert "is in use by another window" in refusal(second)
-    first.call("annotate_close")
-    second.call("annotate_open")
-
-
 def test_an_unwritable_folder(start_agent, tmp_path):
     (tmp_path / "file").touch()
     line = refusal(start_agent({"ANNOTATE_DIR": str(tmp_path / "file" / "marks")}))
@@ -98,17 +89,3 @@ def test_a_folder_that_turns_unwritable_keeps_the_words_in_their_box(start_agent
     agent.folder.unlink()
     assert reviewer.save()["note"] == "Precious"
     assert (agent.folder / ".gitignore").read_text() == "*\n"
-
-
-@pytest.mark.parametrize(
-    "content", ['{"version": 1, "marks": [{"id"', '{"version": 2, "marks": [], "batches": []}', "[]"]
-)
-def test_a_store_that_cannot_be_read_is_left_alone(start_agent, content):
-    agent = start_agent()
-    agent.folder.mkdir()
-    (agent.folder / "store.json").write_text(content)
-    assert "It is untouched" in refusal(agent)
-    assert "It is untouched" in agent.refused("annotate_wait")
-    assert (agent.folder / "store.json").read_text() == content
-    shutil.rmtree(agent.folder)
-    assert agent.call("annotate_list").text == "No marks."

@@ -169,3 +169,63 @@ def test_tabs_show_the_same_marks_and_neither_undoes_the_other(visit, agent):
     one.keyboard.press("Enter")
     until(lambda: agent.field("note") == ["Blue and bold\nBlue and wide", "Other"])
     one.sees_at(other, one.point("#cancel"))
+
+
+def test_a_drag_can_be_undone(visit, agent):
+    reviewer = visit(PATCHES)
+    mark = reviewer.pin("#green")
+    reviewer.drag([reviewer.point("#green"), (300, 300), reviewer.point("#blue")])
+    expect(reviewer.panel.get_by_role("status")).to_contain_text("Moved mark")
+    reviewer.keyboard.press("Control+z")
+    until(lambda: agent.marks == [mark])
+    assert extent(agent.call("annotate_screenshot", mark_id=mark["id"], view="marked").pictures[0], GREEN)
+
+
+def test_undo_takes_back_its_own_tabs_deletion_first(visit, agent):
+    one = visit(BUTTONS)
+    marks = [one.pin("#save"), one.pin("#cancel")]
+    for reviewer, mark in zip((one, one.new_tab()), marks, strict=True):
+        reviewer.page.bring_to_front()
+        reviewer.take("Erase")
+        reviewer.mouse.click(*reviewer.number_of(mark))
+        until(lambda mark=mark: mark not in agent.marks)
+    one.page.bring_to_front()
+    one.press("Undo")
+    until(lambda: agent.marks == marks[:1])
+
+
+def test_words_typed_on_a_mark_that_the_agent_clears_meanwhile_are_kept(visit, agent):
+    reviewer = visit(BUTTONS)
+    mark = reviewer.pin("#save", "Blue")
+    agent.call("annotate_resolve", ids=[mark["id"]])
+    reviewer.reopen(mark)
+    agent.call("annotate_screenshot")
+    agent.call("annotate_clear")
+    reviewer.write(", but darker")
+    reviewer.send()
+    answer = agent.call("annotate_wait")
+    assert ("> Blue, but darker" in answer.text, len(answer.images)) == (True, 1)
+
+
+def test_a_rescued_note_that_was_finished_in_another_tab_does_not_come_back(visit, agent):
+    reviewer = visit(BUTTONS)
+    closed = reviewer.new_tab()
+    closed.begin_pin("#save", "Red!")
+    agent.call("annotate_screenshot")
+    closed.page.close()
+    reviewer.reopen(until(lambda: agent.marks)[0])
+    reviewer.keyboard.press("Backspace")
+    reviewer.send()
+    reviewer.page.reload()
+    expect(reviewer.button("Comment")).to_be_visible()
+    expect(reviewer.note).to_have_count(0)
+
+
+def test_the_agent_opens_another_page_only_in_a_pause_of_the_typing(visit, agent, site):
+    reviewer = visit(BUTTONS)
+    reviewer.begin_pin("#save", "One")
+    agent.call("annotate_screenshot")
+    opening = agent.start("annotate_open", url=site.page("Elsewhere"))
+    reviewer.keyboard.type(" long thought", delay=60)
+    opening.result(20)
+    until(lambda: agent.field("note") == ["One long thought"])

@@ -1,5 +1,6 @@
 """One note about several places."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness.waiting import until
@@ -117,3 +118,64 @@ def test_escape_goes_note_unlinking_linking_tool_panel(visit):
     expect(marks).to_contain_text("3 places")
     reviewer.keyboard.press("Escape")
     expect(marks).to_have_count(0)
+
+
+def test_shift_clicks_go_down_a_list_past_the_note_box(visit, agent):
+    reviewer = visit(
+        "".join(f"<p id='{name}' style='margin:0;line-height:40px'>{name}</p>" for name in "abc")
+    )
+    reviewer.take("Comment")
+    reviewer.keyboard.down("Shift")
+    for name in "abc":
+        reviewer.click(f"#{name}")
+        expect(reviewer.panel.locator(".note")).to_have_css("opacity", "0")
+    reviewer.keyboard.up("Shift")
+    expect(reviewer.panel.locator(".note")).to_have_css("opacity", "1")
+    reviewer.write("These")
+    reviewer.save()
+    assert [elements[0]["id"] for elements in agent.field("elements")] == list("abc")
+
+
+@pytest.mark.parametrize(("words", "linked"), [("", "Reduce it"), ("Red", "Red\nReduce it")])
+def test_linking_to_a_stored_mark_loses_no_words(visit, agent, words, linked):
+    reviewer = visit(SPREAD)
+    stored = reviewer.pin("#d", "Reduce it")
+    reviewer.begin_pin("#a", words)
+    reviewer.press("Link")
+    reviewer.mouse.click(*reviewer.number_of(stored))
+    until(lambda: agent.field("note") == [linked] * 2)
+
+
+def test_delete_takes_one_place_from_a_note_that_has_no_words_yet(visit, agent):
+    reviewer = visit(SPREAD)
+    reviewer.begin_pin("#a")
+    reviewer.keyboard.down("Shift")
+    for target in ("#b", "#c"):
+        reviewer.click(target)
+    reviewer.keyboard.up("Shift")
+    expect(reviewer.panel.locator(".note.surface")).to_contain_text("3 places")
+    reviewer.press("Delete")
+    expect(reviewer.panel.locator(".note")).to_contain_text("2 places")
+    reviewer.write("These two")
+    reviewer.keyboard.press("Enter")
+    until(lambda: agent.field("note") == ["These two"] * 2)
+
+
+def test_taking_the_eraser_ends_linking(visit):
+    reviewer = visit(SPREAD)
+    reviewer.begin_pin("#a", "Keep")
+    reviewer.press("Link")
+    expect(banner(reviewer)).to_be_visible()
+    reviewer.take("Erase")
+    expect(banner(reviewer)).to_have_count(0)
+
+
+def test_a_stroke_after_scrolling_away_is_another_place_of_the_note(visit, agent):
+    reviewer = visit("<p><b id='a'>Apples</b></p><p style='margin:900px 0'><b id='b'>Beans</b></p>")
+    reviewer.take("Pencil")
+    reviewer.stroke(reviewer.ring_around("#a", slack=1.5))
+    agent.call("annotate_screenshot")
+    reviewer.page.evaluate("scrollTo(0, 700)")
+    reviewer.stroke(reviewer.ring_around("#b", slack=1.5))
+    reviewer.save()
+    assert [elements[0]["text"] for elements in agent.field("elements")] == ["Apples", "Beans"]

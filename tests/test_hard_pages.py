@@ -32,3 +32,12 @@ def test_a_hard_page_can_be_marked_and_stays_as_it_was(visit, site, name):
     assert (mark["note"], mark["elements"][0]["testid"]) == ("typed", "target")
     reviewer.sees_at(mark, reviewer.point(target))
     assert reviewer.page.evaluate("window.intact?.() ?? true")
+
+
+def test_the_overlay_outlives_the_page_moving_its_open_dialog(visit):
+    reviewer = visit("<dialog id='d'><button>Apples</button></dialog><script>d.showModal()</script>")
+    before = reviewer.panel
+    reviewer.page.evaluate("d.close(); document.body.append(d); d.showModal()")
+    reviewer.until(before.is_detached)
+    expect(reviewer.button("Comment")).to_be_visible()
+    reviewer.pin("button")

@@ -73,17 +73,18 @@ def test_one_chord_saves_the_open_note_and_sends_it(visit, agent):
     expect(reviewer.panel.get_by_role("status")).to_have_text("Sent 1 mark.")
 
 
-def test_the_send_chord_is_the_pages_own_while_nothing_is_open(visit, agent):
-    reviewer = visit(BUTTONS + "<script>onkeydown = (event) => document.title = event.key</script>")
+def test_with_nothing_open_the_send_chord_is_the_pages_own_in_its_fields(visit, agent):
+    reviewer = visit(BUTTONS + "<input><script>onkeydown = (event) => document.title = event.key</script>")
     reviewer.pin("#save")
     reviewer.keyboard.press("Escape")
     reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
+    reviewer.click("input")
     reviewer.keyboard.press("Control+Enter")
     expect(reviewer.page).to_have_title("Enter")
     assert agent.store["batches"] == []
-    reviewer.open_list()
     reviewer.click("h1")
     reviewer.send()
+    reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
 
 
 def test_a_resolved_mark_looks_resolved_and_shows_the_agents_note(visit, agent):

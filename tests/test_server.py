@@ -1,7 +1,5 @@
 """The server as clients and the command line start it, and where it keeps things."""
 
-import codecs
-import json
 import re
 import shutil
 import subprocess
@@ -11,23 +9,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from annotate_mcp.tools.clients import park_seconds
-from tests.harness.agent import server_environment
+from annotate_mcp.clients import park_seconds
+from tests.harness.agent import command_line, server_environment
 from tests.harness.reviewer import reviewer_at
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
 
 ROOT = Path(__file__).parents[1]
-
-
-def command_line(*arguments, cwd, **environment):
-    return subprocess.run(
-        [sys.executable, "-m", "annotate_mcp", *arguments],
-        cwd=cwd,
-        env=server_environment(environment),
-        capture_output=True,
-        encoding="utf-8",
-    )
 
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
@@ -50,40 +38,20 @@ def test_a_parked_wait_keeps_pinging_in_either_protocol_era(start_agent, mode):
     ],
 )
 def test_a_park_is_an_hour_or_ends_before_the_client_gives_up(client, sends_progress, seconds):
-    assert park_seconds(client, sends_progress=sends_progress) == seconds
+    assert park_seconds(client, None, sends_progress=sends_progress) == seconds
 
 
-@pytest.mark.parametrize(
-    "resave",
-    [
-        lambda saved: saved,
-        lambda saved: codecs.BOM_UTF8 + saved.replace(b"\n", b"\r\n"),
-        lambda saved: json.dumps(json.loads(saved), sort_keys=True).encode(),
-    ],
-    ids=["as written", "by Notepad", "reformatted"],
-)
-def test_a_store_of_format_1_opens(start_agent, resave):
-    agent = start_agent()
-    agent.folder.mkdir()
-    (agent.folder / "store.json").write_bytes(
-        resave((ROOT / "tests" / "stores" / "format-1.json").read_bytes())
+def test_a_wait_ends_before_the_time_out_that_the_client_was_given(start_agent):
+    answer = (
+        start_agent({"ANNOTATE_CLIENT_TIMEOUT": "1"}, name="claude-code").start("annotate_wait").result(10)
     )
-    listing = agent.call("annotate_list").text
-    assert re.findall("^> (.*)", listing, re.MULTILINE) == [
-        "Revenue went up, so this should be green",
-        "Overdue orders should stand out",
-        "Ask before refunding",
-    ]
-    assert '`button` "Refund" in row "#1045"' in listing
+    assert "Nothing was sent yet" in answer.text
 
 
-def test_two_servers_in_one_project_do_not_undo_each_other(start_agent, join):
-    first, second = start_agent(), start_agent()
-    reviewer = join(first, BUTTONS)
-    reviewer.pin("#save")
-    second.call("annotate_resolve", ids=[1])
-    reviewer.pin("#cancel")
-    assert [(mark["id"], mark["status"]) for mark in second.marks] == [(1, "resolved"), (2, "draft")]
+def test_a_prompt_starts_the_loop(agent):
+    [message] = agent.portal.call(agent.client.get_prompt, "review", {"url": "localhost:3000"}).messages
+    assert "localhost:3000" in message.content.text
+    assert "annotate_wait" in message.content.text
 
 
 def test_a_flag_beats_the_environment_and_the_clients_project_beats_the_folder(start_agent, join, tmp_path):

@@ -210,3 +210,16 @@ def test_scrollbars_still_scroll_with_a_tool_in_hand(visit):
     reviewer.mouse.click(x + width - 6, y + 160)
     reviewer.until(lambda: reviewer.page.evaluate("pane.scrollTop"))
     expect(reviewer.note).to_have_count(0)
+
+
+def test_keys_that_outrun_a_click_go_to_its_note_and_not_the_one_before(visit, agent):
+    reviewer = visit(BUTTONS)
+    reviewer.begin_pin("#save", "first")
+    reviewer.mouse.move(*reviewer.point("#cancel"))
+    reviewer.mouse.down()
+    agent.call("annotate_screenshot")
+    reviewer.keyboard.type("se")
+    reviewer.mouse.up()
+    reviewer.keyboard.type("cond")
+    reviewer.keyboard.press("Enter")
+    until(lambda: agent.field("note") == ["first", "second"])

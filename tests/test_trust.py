@@ -114,3 +114,32 @@ def test_allowed_hosts_are_taken_as_people_write_them(start_agent, site):
 def test_a_password_in_an_address_is_not_recorded(visit, agent, site):
     visit(site.page(BUTTONS, host="me:hunter2@localhost")).pin("#save")
     assert "hunter2" not in str(agent.store) + agent.call("annotate_screenshot").text
+
+
+def test_a_frame_that_takes_the_focus_does_not_get_the_rest_of_a_note(visit):
+    reviewer = visit(f"{BUTTONS}<iframe id='lure' srcdoc='<input>'></iframe>")
+    reviewer.begin_pin("#save", "first ")
+    reviewer.page.evaluate("lure.contentDocument.querySelector('input').focus()")
+    reviewer.until(lambda: reviewer.page.evaluate("document.activeElement !== lure"))
+    reviewer.keyboard.type(SECRET)
+    assert reviewer.save()["note"] == f"first {SECRET}"
+
+
+def test_a_page_that_patches_arrays_gets_no_port(visit):
+    reviewer = visit(f"""{BUTTONS}<script>const iterate = Array.prototype[Symbol.iterator];
+        Array.prototype[Symbol.iterator] = function () {{
+            if (this[0] instanceof MessagePort) document.title = 'heard';
+            return iterate.call(this);
+        }}</script>""")
+    reviewer.pin("#save")
+    assert reviewer.page.title() == ""
+
+
+def test_a_panel_that_the_page_strips_of_its_sandbox_is_told_nothing(agent, site, shared_window):
+    url = site.page("""<script>Object.defineProperty(ShadowRoot.prototype, 'adoptedStyleSheets', { set() {
+        const frame = this.querySelector('iframe');
+        frame.removeAttribute('sandbox');
+        queueMicrotask(() => { document.title = 'listening'; frame.contentWindow.onmessage = () => document.title = 'heard' });
+    } })</script>""")
+    assert "no toolbar" in agent.call("annotate_open", url=url).text
+    assert shared_window.page.title() == "listening"

@@ -20,6 +20,8 @@ export interface Mode {
   open: MarkKey | null;
   /** Whether anything is open that Esc would close. */
   isEngaged: boolean;
+  /** Whether anything is ticked. */
+  canSend: boolean;
   isCurrentTab: boolean;
 }
 
@@ -28,6 +30,8 @@ export type FromPage =
   | { type: "shortcut"; shortcut: Shortcut }
   | { type: "placed"; placement: Placement; capture: boolean; gathers: boolean }
   | { type: "moved"; id: number; placement: Placement }
+  /** A tool or a mark has taken a press, or is done with all that the press led to. */
+  | { type: "gesture"; isOn: boolean }
   | { type: "picked"; id: number }
   | { type: "hovered"; id: number; box: Box }
   | { type: "unhovered" }
@@ -47,4 +51,5 @@ export type FromPanel =
   | { type: "look"; ticket: number; veiled: boolean }
   /** Ends the veil of a look, by its ticket, or of a placement, by its token. */
   | { type: "unveil"; reason: number | string }
+  | { type: "blurred" }
   | { type: "ping" };

@@ -22,6 +22,7 @@ export type Command =
   | Hold
   | DescribeBatch
   | Send
+  | Resend
   | Brief
   | Thumbnail
   | Visit
@@ -37,7 +38,7 @@ export interface Anchor {
   token: string;
   path: string[];
   traits: Traits;
-  within: string;
+  within: string[];
   within_levels: number;
   twins: number;
   tag_count: number;
@@ -217,6 +218,11 @@ export interface Report {
   sighting: Sighting;
 }
 
+export interface Resend {
+  type: "resend";
+  batches: number[];
+}
+
 export interface Resize {
   type: "resize";
   width: number;
@@ -262,6 +268,8 @@ export interface Sighting {
 
 export interface Situation {
   agent: "listening" | "working" | "asleep";
+  unconfirmed: number[];
+  notice: string | null;
   asked: string[];
   is_current_tab: boolean;
   can_undo: boolean;

@@ -11,4 +11,5 @@ def first_problem(error: ValidationError) -> str:
     """Say in a few words where some input is wrong, without repeating the input."""
     problem = error.errors()[0]
     place = ".".join(map(str, problem["loc"]))
-    return f"{place}: {problem['msg']}" if place else problem["msg"]
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

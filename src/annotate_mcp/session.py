@@ -1,7 +1,7 @@
 """Builds everything that one process needs for a review, and ends it in order."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import anyio
@@ -12,22 +12,61 @@ from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.shots import Shots
 from annotate_mcp.browser.window import ReviewWindow
 from annotate_mcp.changes import Changes
-from annotate_mcp.review import Briefings, Editor, Handoff, Presence, Publisher, Review, Store, Trash
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.review import (
+    Briefings,
+    Editor,
+    Handoff,
+    NoBatch,
+    Offer,
+    Presence,
+    Publisher,
+    Review,
+    Roster,
+    Store,
+    Trash,
+)
+from annotate_mcp.review.operations import Closing
 from annotate_mcp.settings import Settings
+
+# Looking costs less than a watcher's thread, and works before the folder exists and on shared drives.
+_LOOK_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
 class Session(Services):
+    """Has what an agent does in more than one step, whether by a tool or from a shell."""
+
     window: ReviewWindow
+
+    async def wait(self, seconds: float, ack: int | None = None) -> Offer | NoBatch:
+        if ack:
+            self.handoff.acknowledge(ack)
+        return await self.handoff.wait(seconds, self.window.prepare)
+
+    def resolve(self, ids: Collection[int], note: str, *, dismiss: bool) -> Closing:
+        closing = self.review.close(ids, note, dismissed=dismiss)
+        self.handoff.acknowledge_marks(ids)
+        return closing
+
+    def end_call(self) -> str | None:
+        """Count the agent as there, and bring the files up to date. Returns news that it must be given."""
+        with suppress(AnnotateError):
+            self.presence.called(has_work=bool(self.review.find("sent")))
+        notice = self.store.take_notice()
+        self.publisher.publish()
+        return notice
 
 
 @asynccontextmanager
-async def open_session(settings: Settings) -> AsyncIterator[Session]:
+async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIterator[Session]:
     changes = Changes()
     store = Store(settings.marks_folder, changes)
     review = Review(store)
-    presence = Presence(changes)
-    briefings = Briefings(store, settings.project)
+    editor = Editor(store)
+    roster = Roster(settings.marks_folder)
+    presence = Presence(roster, changes, is_shell=is_shell)
+    briefings = Briefings(store, settings.project, "shell" if is_shell else "agent")
     publisher = Publisher(store, briefings, changes)
     try:
         async with anyio.create_task_group() as tasks:
@@ -36,10 +75,10 @@ async def open_session(settings: Settings) -> AsyncIterator[Session]:
                 changes=changes,
                 store=store,
                 review=review,
-                editor=Editor(store),
-                trash=Trash(store, review),
+                editor=editor,
+                trash=Trash(store, review, editor),
                 presence=presence,
-                handoff=Handoff(store, presence, changes),
+                handoff=Handoff(store, presence, changes, briefings.fitting),
                 briefings=briefings,
                 publisher=publisher,
                 access=Access(settings.allowed_hosts, review, changes),
@@ -48,6 +87,7 @@ async def open_session(settings: Settings) -> AsyncIterator[Session]:
             )
             window = ReviewWindow(settings, services)
             tasks.start_soon(publisher.follow)
+            tasks.start_soon(_follow_other_processes, store, presence)
             try:
                 yield Session(**vars(services), window=window)
             finally:
@@ -56,3 +96,13 @@ async def open_session(settings: Settings) -> AsyncIterator[Session]:
                 tasks.cancel_scope.cancel()
     finally:
         publisher.publish()
+        roster.leave()
+
+
+async def _follow_other_processes(store: Store, presence: Presence) -> None:
+    """Both announce what has changed. Whoever then reads the store hears of any fault in it."""
+    while True:
+        await anyio.sleep(_LOOK_SECONDS)
+        presence.refresh()
+        with suppress(AnnotateError):
+            store.read()

@@ -3,12 +3,11 @@
 import hashlib
 import os
 import shlex
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
@@ -21,7 +20,13 @@ def _split_arguments(value: str | list[str]) -> list[str]:
 
 
 def _current_project() -> Path:
-    return Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()).resolve()
+    return Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd())
+
+
+def _existing_folder(path: Path) -> Path:
+    if not (folder := path.expanduser().resolve()).is_dir():
+        raise ValueError(f"{path} is not a folder")
+    return folder
 
 
 OptionalPath = Annotated[
@@ -34,30 +39,33 @@ OptionalPath = Annotated[
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ANNOTATE_")
 
-    project: Path = Field(default_factory=_current_project)
+    project: Annotated[Path, AfterValidator(_existing_folder)] = Field(default_factory=_current_project)
     dir: OptionalPath = None
     profile: OptionalPath = None
     channel: str = "chrome"
     browser: OptionalPath = None
     browser_args: Annotated[list[str], NoDecode, BeforeValidator(_split_arguments)] = []
     headless: Annotated[bool, BeforeValidator(lambda value: value or False)] = False
+    cdp_url: str = ""
+    client_timeout: Annotated[PositiveFloat | None, BeforeValidator(lambda value: value or None)] = None
+    http_token: str = ""
     allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_split_commas)] = []
 
-    @cached_property
+    @property
     def marks_folder(self) -> Path:
         if self.dir:
             return self.project / self.dir
         # Desktop clients start servers in / or the home folder, which is nobody's project.
         if self.project in (Path(self.project.anchor), Path.home().resolve()):
-            return self._state_folder / "annotations"
+            return self.state_folder / "annotations"
         return self.project / ".annotations"
 
-    @cached_property
+    @property
     def profile_folder(self) -> Path:
-        return self.project / self.profile if self.profile else self._state_folder / "profile"
+        return self.project / self.profile if self.profile else self.state_folder / "profile"
 
     @property
-    def _state_folder(self) -> Path:
+    def state_folder(self) -> Path:
         digest = hashlib.sha256(os.fsencode(self.project)).hexdigest()[:12]
         root = platformdirs.user_state_path("annotate-mcp", appauthor=False)
         return root / f"{self.project.name or 'root'}-{digest}"

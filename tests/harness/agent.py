@@ -3,7 +3,9 @@ import io
 import json
 import os
 import shlex
+import subprocess
 import sys
+import uuid
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -37,8 +39,8 @@ class Answer:
 class Agent:
     """An MCP client on the server's stdio."""
 
-    def __init__(self, portal, client, project):
-        self.portal, self.client, self.project = portal, client, project
+    def __init__(self, portal, client, project, tag=None):
+        self.portal, self.client, self.project, self.tag = portal, client, project, tag
         self.folder = project / ".annotations"
         self.profile = profile_of(project)
 
@@ -95,9 +97,13 @@ class Agent:
         self.call("annotate_list")
         return next(each for each in self.marks if each["id"] == mark["id"])
 
+    def shell(self, *arguments, **environment):
+        """Run a command in the same project."""
+        return command_line(*arguments, cwd=self.project, **environment)
+
     def process(self):
         servers = (each for each in psutil.Process().children(recursive=True) if each.is_running())
-        return next(each for each in servers if str(self.profile) in each.cmdline())
+        return next(each for each in servers if self.tag in each.cmdline())
 
 
 def profile_of(project):
@@ -114,12 +120,35 @@ def server_environment(environment, browser_args=()):
     return inherited | {"ANNOTATE_BROWSER_ARGS": shlex.join([*own, *OFFLINE, *browser_args])} | environment
 
 
+def command_line(*arguments, cwd, **environment):
+    with running(*arguments, cwd=cwd, **environment) as process:
+        output, errors = process.communicate(timeout=90)
+    return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
+
+
+@contextmanager
+def running(*arguments, cwd, browser_args=(), **environment):
+    with subprocess.Popen(
+        [sys.executable, "-m", "annotate_mcp", *map(str, arguments)],
+        cwd=cwd,
+        env=server_environment(environment, browser_args),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
 @contextmanager
 def connected_agent(project, environment, browser_args=(), name="test-client", mode="auto", flags=()):
     project.mkdir(exist_ok=True)
+    tag = f"agent-{uuid.uuid4()}"  # Tells its process from others.
     server = StdioServerParameters(
         command=sys.executable,
-        args=["-m", "annotate_mcp", "--profile", str(profile_of(project)), *flags],
+        args=["-X", tag, "-m", "annotate_mcp", "--profile", str(profile_of(project)), *flags],
         env=server_environment(environment, ["--remote-debugging-port=0", *browser_args]),
         cwd=project,
     )
@@ -127,6 +156,6 @@ def connected_agent(project, environment, browser_args=(), name="test-client", m
     with start_blocking_portal() as portal:
         try:
             with portal.wrap_async_context_manager(client()) as connected:
-                yield Agent(portal, connected, project)
+                yield Agent(portal, connected, project, tag)
         finally:
             portal.call(portal.stop, True)

@@ -1,5 +1,7 @@
 import time
 
+from anyio.from_thread import start_blocking_portal
+
 
 def until(condition, seconds=10):
     """Return the condition's first true value."""
@@ -8,3 +10,9 @@ def until(condition, seconds=10):
         assert time.monotonic() < deadline, f"still {value!r} after {seconds} s"
         time.sleep(0.02)
     return value
+
+
+def run(function):
+    """In a thread of its own, because Playwright's loop holds this one."""
+    with start_blocking_portal() as portal:
+        return portal.call(function)

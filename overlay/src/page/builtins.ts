@@ -1,5 +1,7 @@
-// Taken before any page script runs, so that a page that patches them gets neither our root nor our port.
+// Taken before any page script runs, so that one that patches them breaks nothing here and overhears no port.
+// A page that sets out to can still reach the rest of this side, which is why the panel decides.
 const { apply, getOwnPropertyDescriptor } = Reflect;
+const ITERATOR: symbol = Symbol.iterator;
 
 function method<Self, Args extends unknown[], Result>(original: (this: Self, ...args: Args) => Result) {
   return (self: Self, ...args: Args): Result => apply(original, self, args);
@@ -15,6 +17,7 @@ const addEventListener = method(EventTarget.prototype.addEventListener);
 export const append = method(Node.prototype.appendChild);
 export const attachShadow = method(Element.prototype.attachShadow);
 export const setAttribute = method(Element.prototype.setAttribute);
+export const contentDocumentOf = getter(HTMLIFrameElement.prototype, "contentDocument");
 export const contentWindowOf = getter(HTMLIFrameElement.prototype, "contentWindow");
 export const dataOf = getter(MessageEvent.prototype, "data");
 export const port1Of = getter(MessageChannel.prototype, "port1");
@@ -41,6 +44,13 @@ export function listen<E extends Event>(
   options: AddEventListenerOptions = {},
 ): void {
   addEventListener(target, type, listener as EventListener, { capture: true, ...options });
+}
+
+/** A list of one port. An array would be read through its prototype's iterator, which is the page's. */
+export function transferring(port: MessagePort): Transferable[] {
+  let reads = 0;
+  const next = () => ({ value: port, done: reads++ > 0 });
+  return { [ITERATOR]: () => ({ next }) } as unknown as Transferable[];
 }
 
 function create(namespace: string, tag: string, className: string, parent?: Node): Element {

@@ -36,13 +36,10 @@ export class Host {
     const { element, top } = this;
     if (top !== document.documentElement) return;
     const home = [...document.querySelectorAll(":modal")].findLast(canHoldChildren) ?? top;
-    if (!element.isConnected) {
-      append(home, element);
-      this.#onPanelFrame(this.frame);
-    } else if (element.parentNode !== home) {
-      // Appending would blank the panel's frame.
-      home.moveBefore(element, null);
-    }
+    if (!element.isConnected) append(home, element);
+    // Appending would blank the panel's frame.
+    else if (element.parentNode !== home) home.moveBefore(element, null);
+    this.#onPanelFrame(this.frame);
     element.inert = false;
     element.hidePopover();
     element.showPopover();

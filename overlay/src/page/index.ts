@@ -15,6 +15,7 @@ export function startPageSide(portSecret: string): void {
     // `document.open()` drops every listener. Adding one that is still there does nothing.
     input.listen();
     listen(window, "readystatechange", settle);
+    listen(window, "pageshow", reloadIfRestored);
     listen(window, "toggle", remount);
     listen(window, "fullscreenchange", remount);
     rootWatcher.observe(document, { childList: true });
@@ -26,4 +27,9 @@ export function startPageSide(portSecret: string): void {
   }
 
   settle();
+}
+
+/** An attached browser's back/forward cache brings a page back with a panel that the server cannot hear. */
+function reloadIfRestored({ isTrusted, persisted }: PageTransitionEvent): void {
+  if (isTrusted && persisted) location.reload();
 }

@@ -1,4 +1,4 @@
-import { PASS_THROUGH, shortcutPressed } from "../keys";
+import { isInTextField, PASS_THROUGH, shortcutPressed } from "../keys";
 import { listen } from "./builtins";
 import type { Overlay } from "./overlay";
 
@@ -64,7 +64,7 @@ export class Input {
     // A click that passed through has taken the focus along, so the key is let go in the page.
     if (overlay.isPassing && (event.code === PASS_THROUGH ? !isDown : isDown)) overlay.pass(false);
     else if (overlay.isPassing && event.code === PASS_THROUGH) event.preventDefault();
-    if (shortcut && overlay.takeShortcut(shortcut)) {
+    if (shortcut && overlay.takeShortcut(shortcut, isInTextField(event))) {
       event.stopImmediatePropagation();
       event.preventDefault();
     }

@@ -30,7 +30,7 @@ export class Overlay {
   readonly #marks: Marks;
   readonly #tools: Record<ToolName, Tool>;
   readonly #toolSheet = sheetOf(PAGE_WITH_TOOL);
-  #mode: Mode = { tool: null, open: null, isEngaged: false, isCurrentTab: true };
+  #mode: Mode = { tool: null, open: null, isEngaged: false, canSend: false, isCurrentTab: true };
   #focusToRestore: Element | null = null;
 
   constructor(portSecret: string) {
@@ -62,8 +62,9 @@ export class Overlay {
   }
 
   /** Returns false for a key that is the page's to handle. */
-  takeShortcut(shortcut: Shortcut): boolean {
-    if (["escape", "send", "undo"].includes(shortcut) && !this.#mode.isEngaged) return false;
+  takeShortcut(shortcut: Shortcut, isInTextField: boolean): boolean {
+    const isOurs = this.#mode.isEngaged || (shortcut === "send" && this.#mode.canSend && !isInTextField);
+    if (["escape", "send", "undo"].includes(shortcut) && !isOurs) return false;
     // Taken at once, so that the page hears no blur and the very next click is already a mark.
     if (isMarkingTool(shortcut)) this.#setMode({ ...this.#mode, tool: shortcut, isEngaged: true });
     if (!needsPanelKey(shortcut)) this.#link.send({ type: "shortcut", shortcut });
@@ -125,6 +126,10 @@ export class Overlay {
         break;
       case "unveil":
         this.host.unveil(message.reason);
+        break;
+      case "blurred":
+        // A frame of the page's can take the focus with no event in this document.
+        if (this.wantsFocus && document.activeElement !== this.host.element) this.focusPanel();
         break;
       case "ping":
         this.#link.send({ type: "pong" });

@@ -17,7 +17,7 @@ export interface Placed {
   element: Element;
 }
 
-export type DrawingKind = "stroke" | "box" | "arrow";
+type DrawingKind = "stroke" | "box" | "arrow";
 type Figure = Pick<Shape, "kind" | "box" | "strokes">;
 
 export function scroll(): Point {

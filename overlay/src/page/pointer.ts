@@ -20,6 +20,7 @@ export class Pointer {
     const [tool, mark] = [this.#inHand(), this.#kit.marks.at(event)];
     this.#hover(undefined, event);
     this.#holder = mark && !tool?.takesMarks ? new Grip(this.#kit, mark) : tool;
+    if (this.#holder) this.#kit.propose.gesture(true);
     this.#holder?.press?.(event);
   }
 
@@ -37,8 +38,11 @@ export class Pointer {
   release(event: PointerEvent): void {
     const holder = this.#holder;
     this.#holder = undefined;
-    if (event.type === "pointerup") holder?.release?.(event);
-    holder?.tidy?.();
+    try {
+      if (event.type === "pointerup") holder?.release?.(event);
+    } finally {
+      this.#end(holder);
+    }
   }
 
   leave(): void {
@@ -49,9 +53,14 @@ export class Pointer {
 
   /** Ends whatever `tool` or a mark was in the middle of. */
   abandon(tool: Tool | undefined): void {
-    this.#holder?.tidy?.();
+    this.#end(this.#holder);
     this.#holder = undefined;
     tool?.leave?.();
+  }
+
+  #end(holder: Tool | undefined): void {
+    holder?.tidy?.();
+    if (holder) this.#kit.propose.gesture(false);
   }
 
   #hover(mark: Mark | undefined, { x, y }: { x: number; y: number }): void {

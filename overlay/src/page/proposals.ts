@@ -38,6 +38,10 @@ export class Proposals {
     this.#link.send({ type: "picked", id });
   }
 
+  gesture(isOn: boolean): void {
+    this.#link.send({ type: "gesture", isOn });
+  }
+
   hover(id: number, box: Box): void {
     this.#link.send({ type: "hovered", id, box });
   }

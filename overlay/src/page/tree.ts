@@ -1,5 +1,5 @@
 /** The parent element, or at the top of a shadow tree its host. */
-export function parentOf(element: Element): Element | null {
+function parentOf(element: Element): Element | null {
   const parent = element.parentNode;
   return parent instanceof ShadowRoot ? parent.host : element.parentElement;
 }

@@ -7,6 +7,9 @@ import type { PageLink } from "./page-link";
 import { Review } from "./review";
 import type { Server } from "./server";
 
+/** How far a key may outrun the page side's message about it. */
+const KEY_MILLISECONDS = 2000;
+
 /** What the reviewer has in hand and open in this tab, and what their keys and buttons do. */
 export class Controls {
   readonly tool = signal<ToolName | null>(null);
@@ -18,7 +21,11 @@ export class Controls {
   readonly review: Review;
   readonly drafts: Drafts;
   readonly linking: Linking;
-  #isSending = false;
+  /** While Shift gathers places, the note box steps aside. */
+  readonly isGathering = signal(false);
+  isShiftDown = false;
+  readonly #isSending = signal(false);
+  #touchedAt = Number.NEGATIVE_INFINITY;
 
   constructor(server: Server, page: PageLink) {
     this.page = page;
@@ -45,6 +52,7 @@ export class Controls {
       !!this.drafts.open.value ||
       this.linking.isOn ||
       this.isListOpen.value ||
+      this.#isSending.value ||
       offersUndo
     );
   }
@@ -52,6 +60,7 @@ export class Controls {
   /** A person pressed something in the panel. */
   touched(): void {
     this.drafts.isVouchedFor = true;
+    this.#touchedAt = performance.now();
     if (this.review.situation.value?.is_current_tab === false) void this.review.call({ type: "attend" });
   }
 
@@ -63,10 +72,22 @@ export class Controls {
     else this.take(shortcut);
   }
 
+  /** On the page side's word. If a person pressed the key, the panel hears it let go, and may have already. */
+  takeAsTold(tool: ToolName): void {
+    const hadTool = this.isMarking;
+    this.take(tool);
+    if (!hadTool && performance.now() - this.#touchedAt > KEY_MILLISECONDS) this.drafts.isVouchedFor = false;
+  }
+
+  gather(): void {
+    this.isGathering.value = this.isShiftDown && this.isMarking;
+  }
+
   take(tool: ToolName | null): void {
     if (tool === this.tool.value) return;
     batch(() => {
-      this.closeNote();
+      if (tool === "erase") void this.linking.end();
+      else this.closeNote();
       this.tool.value = tool;
     });
   }
@@ -89,11 +110,11 @@ export class Controls {
 
   /** Saves the open note, then sends everything ticked. A note that cannot be saved holds the rest back. */
   async send(): Promise<void> {
-    if (this.#isSending) return;
-    this.#isSending = true;
+    if (this.#isSending.value) return;
+    this.#isSending.value = true;
     void this.linking.end();
     if (await this.drafts.settled()) await this.review.send();
-    this.#isSending = false;
+    this.#isSending.value = false;
   }
 
   edit(id: number): void {

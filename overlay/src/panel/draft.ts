@@ -34,6 +34,11 @@ export class Draft {
     this.marks.value = [mark.id];
     this.subject.value = mark.id;
     this.follow(mark);
+    void review.call({ type: "keep", draft: key, edit: this.edit });
+  }
+
+  get stored(): MarkView[] {
+    return this.marks.value.flatMap((id) => this.#review.groupOf(id));
   }
 
   get edit(): Edit {

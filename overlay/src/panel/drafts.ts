@@ -8,7 +8,7 @@ export class Drafts {
   readonly all = signal<Draft[]>([]);
   /** The one in the note box. One that failed to save comes back here with its words. */
   readonly open = computed(() => this.all.value.findLast((draft) => !draft.isClosed.value));
-  /** Whether a person has acted in this panel. Until then, the page side alone vouches for a drawing. */
+  /** Whether a person has acted in this panel since a tool was taken. Else only the page side vouches for a drawing. */
   isVouchedFor = false;
   readonly #review: Review;
   readonly #saving = new Set<Promise<number[] | null>>();
@@ -32,21 +32,19 @@ export class Drafts {
   async close(): Promise<number[] | null> {
     const draft = this.open.value;
     if (!draft) return [];
-    const [places, marks] = [draft.places.value, draft.marks.value];
-    const stored = marks.flatMap((id) => this.#review.groupOf(id));
-    const isUnchanged = !places.length && marks.length < 2 && !draft.isReworded;
-    if (isUnchanged || !this.isVouchedFor) {
-      this.#discard(draft);
-      return idsOf(stored);
-    }
-    if (draft.isEmpty && marks.length < 2 && [...places, ...stored].every(({ kind }) => kind === "pin")) {
+    const [places, marks, stored] = [draft.places.value, draft.marks.value, draft.stored];
+    const isWordless =
+      draft.isEmpty &&
+      (draft.isReworded || stored.every(({ note, references }) => !note && !references.length));
+    if (isWordless && marks.length < 2 && [...places, ...stored].every(({ kind }) => kind === "pin")) {
       this.#discard(draft);
       if (stored.length) await this.#review.erase(idsOf(stored));
       return [];
     }
-    const saving = this.#save(draft).finally(() => this.#saving.delete(saving));
-    this.#saving.add(saving);
-    return saving;
+    const hasNewPlaces = (places.length > 0 || marks.length > 1) && this.isVouchedFor;
+    if (hasNewPlaces || draft.isReworded) return this.#save(draft);
+    this.#discard(draft);
+    return idsOf(stored);
   }
 
   /** Deletes the mark that the box points at. It is stored first, with its words, so that Undo can bring it back. */
@@ -57,11 +55,15 @@ export class Drafts {
     const index = places.findIndex(({ anchor }) => anchor.token === subject);
     // After a failure, Delete is the way out.
     const hadFailed = draft.error.value !== null;
-    const ids = await this.close();
+    const hasOthers = places.length + draft.stored.length > 1;
+    const ids = await (hasOthers && draft.isEmpty ? this.#save(draft) : this.close());
     const id = typeof subject === "number" ? subject : ids?.at(index - places.length);
     if (!ids && hadFailed) this.#discard(draft);
-    if (id !== undefined && (ids || hadFailed) && this.#review.marks.value.has(id))
-      await this.#review.erase([id]);
+    if (id === undefined || !(ids || hadFailed) || !this.#review.marks.value.has(id)) return;
+    await this.#review.erase([id]);
+    // The other places still want their words.
+    const other = this.#review.marks.value.get(ids?.findLast((each) => each !== id) ?? id);
+    if (other && draft.isEmpty) this.begin(other);
   }
 
   /** Waits for the saves under way, and returns whether all went well. */
@@ -78,7 +80,13 @@ export class Drafts {
     this.all.value = this.all.value.filter((other) => other !== draft);
   }
 
-  async #save(draft: Draft): Promise<number[] | null> {
+  #save(draft: Draft): Promise<number[] | null> {
+    const saving = this.#store(draft).finally(() => this.#saving.delete(saving));
+    this.#saving.add(saving);
+    return saving;
+  }
+
+  async #store(draft: Draft): Promise<number[] | null> {
     draft.isClosed.value = true;
     if (!draft.attaching || (await draft.attaching)) {
       const { error, ids } = await this.#review.call({ type: "save", draft: draft.key, edit: draft.edit });

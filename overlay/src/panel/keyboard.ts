@@ -10,8 +10,14 @@ export function listenToKeys(controls: Controls): void {
   const pressedHere = new Set<string>();
   let letGo: { key: string; at: number } | undefined;
 
+  const endGathering = (): void => {
+    controls.isShiftDown = controls.isGathering.value = false;
+  };
+
   const onKeyDown = (event: KeyboardEvent): void => {
     pressedHere.add(event.code);
+    controls.isShiftDown = event.shiftKey;
+    if (event.key !== "Shift") controls.isGathering.value = false;
     controls.touched();
     const shortcut = shortcutPressed(event);
     const passes =
@@ -24,6 +30,7 @@ export function listenToKeys(controls: Controls): void {
   // For a chord pressed in the page, the page side moves the focus here, and we hear it being let go.
   const onKeyUp = (event: KeyboardEvent): void => {
     controls.touched();
+    if (event.key === "Shift") endGathering();
     if (event.code === PASS_THROUGH) controls.page.send({ type: "pass", isOn: false });
     if (pressedHere.delete(event.code)) return;
     const wasHeld = (key: string): boolean =>
@@ -44,6 +51,10 @@ export function listenToKeys(controls: Controls): void {
 
   addEventListener("keydown", onKeyDown, true);
   addEventListener("keyup", onKeyUp, true);
-  addEventListener("blur", () => pressedHere.clear());
+  addEventListener("blur", () => {
+    pressedHere.clear();
+    endGathering();
+    controls.page.send({ type: "blurred" });
+  });
   for (const type of ["pointerdown", "input", "drop"]) addEventListener(type, () => controls.touched(), true);
 }

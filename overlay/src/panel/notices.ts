@@ -5,8 +5,14 @@ export interface Notice {
   text: string;
 }
 
+export const SECOND_PRESS_MILLISECONDS = 4000;
+
 /** How long each kind stays. The others wait to be read. */
-const MILLISECONDS: Partial<Record<Notice["kind"], number>> = { done: 3000, asking: 4000, undoable: 6000 };
+const MILLISECONDS: Partial<Record<Notice["kind"], number>> = {
+  done: 3000,
+  asking: SECOND_PRESS_MILLISECONDS,
+  undoable: 6000,
+};
 
 export const isBrief = ({ kind }: Notice): boolean => kind in MILLISECONDS;
 

@@ -13,7 +13,13 @@ export function directPageSide(controls: Controls): void {
     const isCurrentTab = review.situation.value?.is_current_tab ?? true;
     page.send({
       type: "mode",
-      mode: { tool: controls.tool.value, open, isEngaged: controls.isEngaged, isCurrentTab },
+      mode: {
+        tool: controls.tool.value,
+        open,
+        isEngaged: controls.isEngaged,
+        canSend: review.ticked.value.length > 0,
+        isCurrentTab,
+      },
     });
   });
 }
@@ -23,9 +29,9 @@ async function consider(message: FromPage, controls: Controls): Promise<void> {
   const { page, review, linking } = controls;
   switch (message.type) {
     case "shortcut":
-      if (isMarkingTool(message.shortcut) || message.shortcut === "review" || message.shortcut === "escape") {
+      if (isMarkingTool(message.shortcut)) controls.takeAsTold(message.shortcut);
+      else if (message.shortcut === "review" || message.shortcut === "escape")
         controls.perform(message.shortcut);
-      }
       break;
     case "placed":
       await place(message, controls);
@@ -33,15 +39,14 @@ async function consider(message: FromPage, controls: Controls): Promise<void> {
       break;
     case "moved": {
       const { id, placement } = message;
-      const isMoved =
-        review.marks.value.get(id)?.shape && (await review.attempt({ type: "move", id, placement }));
+      const isMoved = review.marks.value.get(id)?.shape && (await review.move(id, placement));
       if (!isMoved) page.send({ type: "shapes", shapes: shapesOf(controls) });
       page.send({ type: "unveil", reason: placement.anchor.token });
       break;
     }
     case "picked":
       if (!review.marks.value.get(message.id)?.shape) break;
-      if (controls.tool.value === "erase" && !linking.isOn) await review.erase([message.id]);
+      if (controls.tool.value === "erase") await review.erase([message.id]);
       else if (!linking.isOn || !(await linking.pick(message.id))) controls.edit(message.id);
       break;
     case "hovered":
@@ -75,6 +80,7 @@ async function place(
     return;
   }
   await batch(() => {
+    if (gathers === true) controls.gather();
     const joined = changesOpen || gathers === true ? open : undefined;
     return (linking.isOn ? linking.note() : (joined ?? drafts.begin())).place(placement, capture === true);
   });

@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Command, MarkView, Outcome, Preferences, Situation, Update } from "../protocol";
+import type { Command, MarkView, Outcome, Placement, Preferences, Situation, Update } from "../protocol";
 import { copyToClipboard } from "./clipboard";
 import { Notices } from "./notices";
 import type { Server } from "./server";
@@ -28,7 +28,7 @@ export class Review {
   readonly notices = new Notices();
   readonly #server: Server;
   readonly #onUpdate: (update: Update) => void;
-  #batchNoteWrites = 0;
+  #isWritingBatchNote = false;
 
   constructor(server: Server, onUpdate: (update: Update) => void) {
     this.#server = server;
@@ -76,6 +76,13 @@ export class Review {
     }
   }
 
+  async move(id: number, placement: Placement): Promise<boolean> {
+    const isMoved = !!(await this.attempt({ type: "move", id, placement }));
+    if (isMoved)
+      this.notices.show({ kind: "undoable", text: `Moved mark ${id}. ${withControl("Z")} undoes that.` });
+    return isMoved;
+  }
+
   async undo(): Promise<void> {
     const undone = this.situation.value?.can_undo && (await this.attempt({ type: "undo" }));
     if (undone)
@@ -99,9 +106,14 @@ export class Review {
 
   async describeBatch(note: string): Promise<void> {
     this.batchNote.value = note;
-    this.#batchNoteWrites++;
-    await this.attempt({ type: "describe batch", note });
-    this.#batchNoteWrites--;
+    if (this.#isWritingBatchNote) return;
+    // Each is a write to the disk, so keys that come meanwhile share the next.
+    this.#isWritingBatchNote = true;
+    for (let written: string | undefined; written !== this.batchNote.value; ) {
+      written = this.batchNote.value;
+      await this.attempt({ type: "describe batch", note: written });
+    }
+    this.#isWritingBatchNote = false;
   }
 
   prefer(change: Partial<Preferences>): void {
@@ -131,9 +143,10 @@ export class Review {
         this.marks.value = marks;
       }
       this.situation.value = situation;
+      if (isNew("notice") && situation.notice) this.notices.show({ kind: "error", text: situation.notice });
       if (isNew("held_back")) this.heldBack.value = situation.held_back;
       if (isNew("preferences")) this.preferences.value = situation.preferences;
-      if (isNew("batch_note") && !this.#batchNoteWrites) this.batchNote.value = situation.batch_note;
+      if (isNew("batch_note") && !this.#isWritingBatchNote) this.batchNote.value = situation.batch_note;
       if (situation.agent !== "asleep") this.notices.dismiss("asleep");
       else if (before && isNew("agent")) {
         this.notices.show({ kind: "asleep", text: `The agent has stopped listening. ${HOW_TO_WAKE}` });

@@ -5,19 +5,27 @@ import type { Controls } from "./controls";
 export class TypeAhead {
   readonly #controls: Controls;
   readonly #held: KeyboardEvent[] = [];
+  /** Keys that come now are not for the note that is open, but for the one that the gesture will open. */
+  #isInGesture = false;
 
   constructor(controls: Controls) {
     this.#controls = controls;
-    controls.page.listen(({ type }) => (type === "placed" || type === "pong") && this.#replay());
+    controls.page.listen((message) => {
+      if (message.type === "gesture") this.#isInGesture = message.isOn === true;
+      else if (message.type === "placed") this.#isInGesture = false;
+      else if (message.type !== "pong") return;
+      if (!this.#isInGesture) this.#replay();
+    });
   }
 
   /** Returns whether the key was held back. Once text is, every key waits its turn. */
   holds(event: KeyboardEvent): boolean {
-    const mayBeEarly =
-      this.#controls.isMarking && !isInTextField(event) && (textOf(event) || event.key === "Enter");
+    const isUnclaimed = this.#isInGesture || !isInTextField(event);
+    const mayBeEarly = this.#controls.isMarking && isUnclaimed && (textOf(event) || event.key === "Enter");
     if (!this.#held.length && (!mayBeEarly || shortcutOf(event))) return false;
     // The answer comes after any mark that is on its way.
     if (!this.#held.length) this.#controls.page.send({ type: "ping" });
+    if (isInTextField(event)) event.preventDefault();
     this.#held.push(event);
     return true;
   }
@@ -25,9 +33,12 @@ export class TypeAhead {
   #replay(): void {
     for (const event of this.#held.splice(0)) {
       const [shortcut, draft] = [shortcutOf(event), this.#controls.drafts.open.value];
+      const note = draft?.words.value.note ?? "";
       if (shortcut) this.#controls.perform(shortcut);
-      else if (textOf(event)) draft?.write({ note: draft.words.value.note + textOf(event) });
-      else if (event.key === "Enter" && event.target === document.body) this.#controls.closeNote();
+      else if (textOf(event)) draft?.write({ note: note + textOf(event) });
+      else if (event.key === "Backspace") draft?.write({ note: note.replace(/.$/su, "") });
+      else if (event.key === "Enter" && !(event.target instanceof HTMLButtonElement))
+        this.#controls.closeNote();
     }
   }
 }

@@ -25,21 +25,29 @@ class _Caller(TypedDict):
 
 
 class Bridge:
-    def __init__(self, tabs: Tabs, services: Services) -> None:
+    def __init__(self, context: BrowserContext, tabs: Tabs, services: Services) -> None:
         self._tabs = tabs
         self._services = services
         self._secrets = Secrets(binding=secrets.token_hex(), port=secrets.token_hex())
         self._panels: dict[Frame, Panel] = {}
-
-    async def install(self, context: BrowserContext) -> None:
-        context.on("framedetached", self._drop)
-        context.on("pageclose", self._drop_all_in)
         bundle = resources.files(__package__).joinpath("overlay.js").read_text(encoding="utf-8")
-        # The binding comes first, so that the script finds it there to hide.
-        await context.expose_binding(BINDING, self._on_call)
-        await context.add_init_script(
+        self._script = (
             f'(function (secrets) {{"use strict";\n{bundle}\n}})({self._secrets.model_dump_json()});'
         )
+        context.on("framedetached", self._drop)
+        context.on("pageclose", self._drop_all_in)
+
+    async def install(self, scope: BrowserContext | Page) -> None:
+        """For every document from now on."""
+        # The binding comes first, so that the script finds it there to hide.
+        await scope.expose_binding(BINDING, self._on_call)
+        await scope.add_init_script(self._script)
+
+    async def install_late(self, tab: Tab) -> None:
+        """For one tab, and the document that it already has."""
+        await self.install(tab.page)
+        if tab.url != "about:blank":
+            await tab.run(self._script)
 
     @property
     def panels(self) -> list[Panel]:
@@ -65,7 +73,7 @@ class Bridge:
         except AnnotateError as error:
             outcome = Outcome(error=str(error))
         except ValidationError as error:
-            outcome = Outcome(error=f"The page gave a place that cannot be marked ({first_problem(error)}).")
+            outcome = Outcome(error=f"That cannot be marked ({first_problem(error)}). Make another mark.")
         except Exception:
             logger.exception("A command from the panel failed.")
             outcome = Outcome(error="That did not work. The server's log says why.")

@@ -4,10 +4,9 @@ import base64
 
 import anyio
 
-from annotate_mcp import urls
 from annotate_mcp.browser import protocol
 from annotate_mcp.browser.drafts import Drafts
-from annotate_mcp.browser.protocol import Arrival, Outcome
+from annotate_mcp.browser.protocol import Outcome
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.shots import Capture
 from annotate_mcp.browser.tab import Tab
@@ -27,22 +26,25 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
         case protocol.Discard():
             drafts.discard(command.draft)
         case protocol.Move():
+            await services.shots.finish([command.id])
             capture = Capture()
-            services.shots.store_soon(services.editor.replace(command.id, command.placement), capture)
+            services.shots.store_soon(services.trash.drag(command.id, command.placement, tab), capture)
             await services.shots.fill(capture, tab, command.placement.viewport.box)
         case protocol.Unlink():
             services.editor.unlink(command.id)
         case protocol.Erase():
             await services.shots.finish(command.ids)
-            services.trash.delete(command.ids)
+            services.trash.delete(command.ids, tab)
         case protocol.Undo():
-            return Outcome(ids=services.trash.undo())
+            return Outcome(ids=services.trash.undo(tab))
         case protocol.Hold():
             services.editor.hold(command.ids, held=command.held)
         case protocol.DescribeBatch():
             services.editor.describe_batch(command.note)
         case protocol.Send():
             return Outcome(ids=services.editor.send(command.ids, command.note).marks)
+        case protocol.Resend():
+            services.handoff.resend(command.batches)
         case protocol.Brief():
             await services.shots.finish(command.ids)
             marks = services.review.state.with_groups(command.ids)
@@ -51,7 +53,7 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
             return Outcome(text=await _thumbnail(command.of, drafts, services))
         case protocol.Visit():
             [mark] = services.review.get([command.id])
-            services.desk.arrivals[urls.route(mark.url)] = Arrival(id=mark.id, note=None)
+            services.desk.expect(mark, None)
             await tab.go_to(mark.url)
         case protocol.Resize():
             await tab.resize(command.width, None)

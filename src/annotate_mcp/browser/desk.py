@@ -5,16 +5,17 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from annotate_mcp import urls
 from annotate_mcp.browser.protocol import Arrival, Preferences
 from annotate_mcp.changes import Changes
+from annotate_mcp.review.models import Mark
 
 logger = logging.getLogger(__name__)
 
 
 class Desk:
     def __init__(self, profile: Path, changes: Changes) -> None:
-        self.arrivals: dict[str, Arrival] = {}
-        """By route: what to show in the next tab that comes there."""
+        self._arrivals: dict[str, tuple[Mark, str | None]] = {}
         self._path = profile / "annotate-preferences.json"
         self._changes = changes
         self._preferences: Preferences | None = None
@@ -27,6 +28,17 @@ class Desk:
             except (OSError, ValidationError):
                 self._preferences = Preferences()
         return self._preferences
+
+    def expect(self, mark: Mark, note: str | None) -> None:
+        """Show a mark in the next tab that comes to its page: with `note`, in its note box."""
+        self._arrivals[urls.route(mark.url)] = mark, note
+
+    def arrival(self, route: str, marks: list[Mark]) -> Arrival | None:
+        """None too if the reviewer has gone on with that mark elsewhere."""
+        was, note = self._arrivals.pop(route, (None, None))
+        if was and any((mark.id, mark.note, mark.status) == (was.id, was.note, was.status) for mark in marks):
+            return Arrival(id=was.id, note=note)
+        return None
 
     def prefer(self, preferences: Preferences) -> None:
         self._preferences = preferences

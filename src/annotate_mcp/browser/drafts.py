@@ -2,18 +2,18 @@
 
 import hashlib
 import logging
+import math
 from dataclasses import dataclass, field
 
 import anyio
 
-from annotate_mcp import urls
-from annotate_mcp.browser.protocol import Arrival
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.shots import Capture
 from annotate_mcp.browser.tab import Tab
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.imaging import encode_png, fitted, load
 from annotate_mcp.review.models import MAX_NOTE_LENGTH, Edit, Mark, Placement
+from annotate_mcp.review.trash import Memento
 
 # Each holds a picture of the whole viewport.
 _MOST_UNSAVED_PLACES = 100
@@ -36,6 +36,8 @@ class _Draft:
     references: dict[str, bytes] = field(default_factory=dict)
     kept: Edit | None = None
     """None until the reviewer has acted in the panel."""
+    opened: Memento | None = None
+    """The stored marks that it is about, should they be deleted under the reviewer's hands."""
 
 
 class Drafts:
@@ -68,7 +70,12 @@ class Drafts:
         )
 
     def keep(self, key: int, edit: Edit) -> None:
-        self._draft(key).kept = edit
+        draft = self._draft(key)
+        draft.kept = edit
+        if edit.marks and not draft.opened:
+            draft.opened = self._services.trash.remember(edit.marks)
+        if edit.words != edit.was:
+            self._tab.typed_at = anyio.current_time()
 
     def discard(self, key: int) -> None:
         self._drafts.pop(key, None)
@@ -79,10 +86,13 @@ class Drafts:
         places = list(draft.places.values())
         if not places and not edit.marks:
             raise AnnotateError("This mark could not be placed. Copy your words, and mark the spot again.")
+        if draft.opened and edit.words != edit.was:
+            self._services.trash.bring_back(draft.opened)
         for name in draft.references.keys() & edit.words.references:
             store.write(store.reference(name), draft.references[name])
         marks = self._services.editor.write(edit, [(place.placement, place.url) for place in places])
         del self._drafts[key]
+        self._tab.typed_at = -math.inf
         for mark, place in zip(marks[len(marks) - len(places) :], places, strict=True):
             self._services.shots.store_soon(mark, place.capture)
         return marks
@@ -95,7 +105,7 @@ class Drafts:
             words = edit.words.model_copy(update={"note": edit.words.note[:MAX_NOTE_LENGTH]})
             try:
                 mark = self.save(key, edit.model_copy(update={"words": words}))[-1]
-                self._services.desk.arrivals[urls.route(mark.url)] = Arrival(id=mark.id, note=edit.words.note)
+                self._services.desk.expect(mark, edit.words.note)
             except AnnotateError as error:
                 logger.warning("An open note was not saved. %s", error)
 

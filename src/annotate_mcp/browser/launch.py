@@ -1,18 +1,15 @@
 """Starts a browser that behaves as a person's own, on a profile that nothing else is using."""
 
-import json
 import os
 import re
-import shutil
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import anyio
-import filelock
 from playwright.async_api import BrowserContext, Error, Playwright, async_playwright
 
-from annotate_mcp.browser import discovery
+from annotate_mcp.browser import discovery, profile
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.settings import Settings
 
@@ -27,62 +24,37 @@ _ARGUMENTS = [
 ]
 _HEADLESS_ARGUMENTS = ["--window-size=1280,900"]
 _UNWANTED_DEFAULTS = ["--disable-extensions", "--disable-prompt-on-repost", "--enable-automation"]
-_CLOSE_SECONDS = 10
+CLOSE_SECONDS = 10
 
-_NO_DISPLAY = (
-    "There is no display to show the review window on. Run the server in a desktop session, "
-    "and have the client pass DISPLAY (or WAYLAND_DISPLAY) to it."
-)
+
+class NoDisplayError(AnnotateError):
+    def __init__(self) -> None:
+        super().__init__(
+            "There is no display to show the review window on. Have the client pass DISPLAY (or "
+            "WAYLAND_DISPLAY) to the server, or set ANNOTATE_CDP_URL to a browser on your desktop."
+        )
 
 
 @asynccontextmanager
-async def launched(settings: Settings, progress: discovery.Progress) -> AsyncIterator[BrowserContext]:
+async def launched(settings: Settings, progress: discovery.Progress | None) -> AsyncIterator[BrowserContext]:
+    """Only with someone to tell of its `progress` is a missing browser downloaded."""
     candidates = discovery.candidates(settings)
     if not settings.headless and not discovery.has_display():
-        raise AnnotateError(_NO_DISPLAY)
-    with _sole_use_of(settings.profile_folder):
-        async with _driver() as playwright:
+        raise NoDisplayError
+    with profile.sole_use_of(settings.profile_folder):
+        await profile.take_over(settings.profile_folder)
+        async with driver() as playwright:
             context = await _first_that_starts(playwright, candidates, settings, progress)
             try:
                 await _leave_to_the_person(context)
                 yield context
             finally:
-                with anyio.move_on_after(_CLOSE_SECONDS, shield=True), suppress(Error):
+                with anyio.move_on_after(CLOSE_SECONDS, shield=True), suppress(Error):
                     await context.close()
 
 
-@contextmanager
-def _sole_use_of(profile: Path) -> Iterator[None]:
-    """Chromium's own lock would answer a second start by opening a stray tab in the first."""
-    try:
-        profile.mkdir(mode=0o700, parents=True, exist_ok=True)
-        held = filelock.FileLock(profile / "annotate.lock").acquire(blocking=False)
-    except filelock.Timeout:
-        raise _in_use(profile) from None
-    except OSError as error:
-        raise AnnotateError(
-            f"Cannot write to the browser profile {profile} ({error.strerror}). "
-            "Mend that, or set ANNOTATE_PROFILE to another folder."
-        ) from error
-    with held:
-        _keep_session_cookies(profile / "Default")
-        yield
-
-
-def _keep_session_cookies(profile: Path) -> None:
-    """Chromium keeps them for one who goes on where they left off. The tabs that it would bring back go."""
-    shutil.rmtree(profile / "Sessions", ignore_errors=True)
-    path = profile / "Preferences"
-    with suppress(OSError, ValueError):
-        preferences = json.loads(path.read_bytes()) if path.exists() else {}
-        if preferences.setdefault("session", {}).get("restore_on_startup") != 1:
-            preferences["session"]["restore_on_startup"] = 1
-            profile.mkdir(exist_ok=True)
-            path.write_text(json.dumps(preferences))
-
-
 @asynccontextmanager
-async def _driver() -> AsyncIterator[Playwright]:
+async def driver() -> AsyncIterator[Playwright]:
     """The driver closes its browsers when we exit, however we do."""
     # Without this, one malformed message from a page ends the driver. It has no other way in for options.
     option = "--unhandled-rejections=warn"
@@ -93,12 +65,15 @@ async def _driver() -> AsyncIterator[Playwright]:
     try:
         yield playwright
     finally:
-        with anyio.move_on_after(_CLOSE_SECONDS, shield=True):
+        with anyio.move_on_after(CLOSE_SECONDS, shield=True):
             await playwright.stop()
 
 
 async def _first_that_starts(
-    playwright: Playwright, candidates: list[Path | str], settings: Settings, progress: discovery.Progress
+    playwright: Playwright,
+    candidates: list[Path | str],
+    settings: Settings,
+    progress: discovery.Progress | None,
 ) -> BrowserContext:
     try:
         for candidate in candidates:
@@ -109,6 +84,11 @@ async def _first_that_starts(
                     raise
         own = Path(playwright.chromium.executable_path)
         if not await anyio.Path(own).exists():
+            if not progress:
+                raise AnnotateError(
+                    "No browser was found. Install Google Chrome, Chromium or Edge, or set ANNOTATE_BROWSER. "
+                    "Otherwise the first review downloads Chromium."
+                )
             await discovery.install_chromium(progress)
         return await _start(playwright, own, settings)
     except Error as error:
@@ -145,9 +125,9 @@ async def _leave_to_the_person(context: BrowserContext) -> None:
 def _explained(error: Error, settings: Settings) -> AnnotateError:
     log = error.message
     if re.search("ProcessSingleton|existing browser session|already in use", log):
-        return _in_use(settings.profile_folder)
+        return profile.in_use(settings.profile_folder)
     if re.search("Missing X server|without having a XServer|platform failed to initialize", log):
-        return AnnotateError(_NO_DISPLAY)
+        return NoDisplayError()
     if re.search("No usable sandbox|sandboxing failed|SUID sandbox|move to new namespace", log):
         return AnnotateError(
             "The browser cannot start its sandbox here. Install Google Chrome or your system's Chromium, "
@@ -162,11 +142,4 @@ def _explained(error: Error, settings: Settings) -> AnnotateError:
     return AnnotateError(
         f"The browser did not start ({said[-1].strip()[:200]}). "
         "Check that it runs by itself, or set ANNOTATE_BROWSER to another Chromium-based one."
-    )
-
-
-def _in_use(profile: Path) -> AnnotateError:
-    return AnnotateError(
-        f"The browser profile {profile} is in use by another window. "
-        "Close that window, or set ANNOTATE_PROFILE to another folder."
     )

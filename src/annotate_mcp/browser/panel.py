@@ -89,17 +89,18 @@ class Panel:
             changed = self._services.changes.upcoming()
             if update := self._news():
                 return update
-            with anyio.CancelScope(deadline=self._services.presence.deadline):
-                await changed.wait()
+            await changed.wait()
         return None
 
     def _news(self) -> Update | None:
         services, url = self._services, self.tab.url
         state, route = services.review.state, urls.route(url)
-        arrival = services.desk.arrivals.pop(route, None) if route != self._feed.route else None
+        arrival = services.desk.arrival(route, state.marks) if route != self._feed.route else None
         changed, removed = self._feed.advance(state.marks, url)
         situation = Situation(
             agent=services.presence.state,
+            unconfirmed=services.handoff.unconfirmed(),
+            notice=state.notice,
             asked=list(services.access.asked),
             is_current_tab=self._tabs.current is self.tab,
             can_undo=services.trash.can_undo,

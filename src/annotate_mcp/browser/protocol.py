@@ -144,6 +144,11 @@ class Send(Value):
     note: str
 
 
+class Resend(Value):
+    type: Literal["resend"]
+    batches: list[int]
+
+
 class Brief(Value):
     """Answered with a briefing for the clipboard."""
 
@@ -206,6 +211,7 @@ Action = (
     | Hold
     | DescribeBatch
     | Send
+    | Resend
     | Brief
     | Thumbnail
     | Visit
@@ -248,6 +254,8 @@ class Arrival(Value):
 
 class Situation(Value):
     agent: AgentState
+    unconfirmed: list[int]
+    notice: str | None
     asked: list[str]
     is_current_tab: bool
     can_undo: bool

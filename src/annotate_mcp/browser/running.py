@@ -4,13 +4,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import anyio
-from playwright.async_api import Error
+from playwright.async_api import Error, Page
 
 from annotate_mcp import urls
+from annotate_mcp.browser.attach import attached, give_back
 from annotate_mcp.browser.bridge import Bridge
 from annotate_mcp.browser.discovery import Progress
 from annotate_mcp.browser.launch import launched
 from annotate_mcp.browser.panel import Panel
+from annotate_mcp.browser.profile import sole_use_of
 from annotate_mcp.browser.protocol import Sighting
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.tab import Tab
@@ -41,6 +43,8 @@ class RunningWindow:
         if url and (ordinary := await self.tabs.latest_ordinary()):
             self.tabs.attend(ordinary)
         tab = self.tab
+        if url:
+            await tab.let_typing_end()
         await tab.bring_to_front()
         is_emulated = await tab.resize(width, height) if width or height else False
         status = await tab.go_to(url) if url else None
@@ -56,7 +60,7 @@ class RunningWindow:
         with suppress(AnnotateError):
             said[0] += " at {}×{}".format(*await tab.size())
         if is_emulated:
-            said.append("No window can have that size, so this tab keeps it until you give another")
+            said.append("That size is emulated, and this tab keeps it until you give another")
         if may_read and status and status >= 400:
             said.append(f"It answered with HTTP {status}")
         if panel:
@@ -114,11 +118,46 @@ class RunningWindow:
 async def running_window(
     settings: Settings, services: Services, progress: Progress
 ) -> AsyncIterator[RunningWindow]:
-    async with launched(settings, progress) as context:
-        tabs = Tabs(context, services.changes)
-        bridge = Bridge(tabs, services)
+    opening = _in_their_browser if settings.cdp_url else _in_our_browser
+    async with opening(settings, services, progress) as window:
         try:
-            await bridge.install(context)
-            yield RunningWindow(tabs, bridge, services)
+            yield window
         finally:
-            bridge.close()
+            window.bridge.close()
+
+
+@asynccontextmanager
+async def _in_our_browser(
+    settings: Settings, services: Services, progress: Progress
+) -> AsyncIterator[RunningWindow]:
+    async with launched(settings, progress) as context:
+        tabs = Tabs(context, services.changes, own_the_window=True)
+        for page in context.pages:
+            tabs.add(page)
+        context.on("page", tabs.add)
+        bridge = Bridge(context, tabs, services)
+        await bridge.install(context)
+        yield RunningWindow(tabs, bridge, services)
+
+
+@asynccontextmanager
+async def _in_their_browser(
+    settings: Settings, services: Services, _: Progress
+) -> AsyncIterator[RunningWindow]:
+    """Only the tab that we open, and those that it opens, get the overlay or can be seen."""
+    with sole_use_of(settings.profile_folder):
+        async with attached(settings.cdp_url) as context:
+            tabs = Tabs(context, services.changes, own_the_window=False)
+            bridge = Bridge(context, tabs, services)
+
+            async def adopt(page: Page) -> None:
+                tabs.add(page)
+                page.on("popup", lambda popup: services.tasks.start_soon(adopt, popup))
+                with suppress(Error, AnnotateError):
+                    await bridge.install_late(tabs.of(page))
+
+            try:
+                await adopt(await context.new_page())
+                yield RunningWindow(tabs, bridge, services)
+            finally:
+                await give_back(tabs.pages)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import anyio
@@ -13,7 +14,7 @@ from anyio.abc import TaskGroup
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
 from annotate_mcp.review import Publisher, Store
-from annotate_mcp.review.models import Mark
+from annotate_mcp.review.models import Batch, Mark
 
 if TYPE_CHECKING:
     from annotate_mcp.browser.tab import Tab
@@ -59,6 +60,13 @@ class Shots:
             for mark_id in list(self._unfinished if ids is None else ids):
                 if unfinished := self._unfinished.get(mark_id):
                     await unfinished.wait()
+
+    async def finish_elsewhere(self, batch: Batch) -> None:
+        """The same for a batch from another process's window. Its time is in whole seconds."""
+        age = (datetime.now(UTC) - batch.sent_at).total_seconds()
+        with anyio.move_on_after(min(_FINISH_SECONDS, _FINISH_SECONDS + 1 - age)):
+            while not self._store.pictured_ids().issuperset(batch.marks):  # noqa: ASYNC110
+                await anyio.sleep(0.02)
 
     async def _store_shots(self, mark: Mark, capture: Capture, stored: anyio.Event) -> None:
         from annotate_mcp.browser import ink

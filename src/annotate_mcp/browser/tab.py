@@ -19,6 +19,8 @@ from annotate_mcp.geometry import Box
 _CALL_SECONDS = 10
 _ANSWER_SECONDS = 30  # A dev server compiles on its first request.
 _ERROR_PAGE_SECONDS = 1
+_PAUSE_SECONDS = 2
+_TYPING_SECONDS = 20
 _RESIZE_MILLISECONDS = 700
 _TALLEST_CAPTURE = 16_000  # Chromium's textures end at 16,384.
 _SIZE = TypeAdapter(tuple[int, int])
@@ -34,11 +36,14 @@ _WHY_NO_ANSWER = {
 
 
 class Tab:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, *, owns_its_window: bool) -> None:
         self.page = page
         self.has_dialog = False
         self.loads = 0
         """Goes up each time the tab loses its document."""
+        self.typed_at = -math.inf
+        """When the open note last changed, on anyio's clock."""
+        self._owns_its_window = owns_its_window
         self._session: CDPSession | None = None
         self._calls: set[anyio.CancelScope] = set()
         page.on("dialog", self._on_dialog)
@@ -57,6 +62,12 @@ class Tab:
             return False
         with self._bounded():
             return await self.page.evaluate("toolbar.visible") is False
+
+    async def let_typing_end(self) -> None:
+        """The rest of a sentence would go into the next page."""
+        with anyio.move_on_after(_TYPING_SECONDS):
+            while (pause_ends := self.typed_at + _PAUSE_SECONDS) > anyio.current_time():  # noqa: ASYNC110
+                await anyio.sleep_until(pause_ends)
 
     async def go_to(self, url: str) -> int | None:
         """Navigate, and return the HTTP status if there is one."""
@@ -87,18 +98,20 @@ class Tab:
             return _SIZE.validate_python(await self.page.evaluate("[innerWidth, innerHeight]"))
 
     async def resize(self, width: int | None, height: int | None) -> bool:
-        """Give the viewport that size. Returns whether it is emulated, because no window can have it."""
+        """Give the viewport that size. Returns whether it is emulated, because the window cannot have it."""
         with self._bounded():
             await self._send("Emulation.clearDeviceMetricsOverride")
             window = {"windowId": (await self._send("Browser.getWindowForTarget"))["windowId"]}
-            await self._send("Browser.setWindowBounds", **window, bounds={"windowState": "normal"})
+            if self._owns_its_window:
+                await self._send("Browser.setWindowBounds", **window, bounds={"windowState": "normal"})
             now = await self.size()
             wanted = [width or now[0], height or now[1]]
             zoom = _zoom(await self._send("Page.getLayoutMetrics"))
             size = {"width": math.ceil(wanted[0] * zoom), "height": math.ceil(wanted[1] * zoom)}
-            await self._send("Browser.setContentsSize", **window, **size)
-            if await self._reaches(wanted):
-                return False
+            if self._owns_its_window:
+                await self._send("Browser.setContentsSize", **window, **size)
+                if await self._reaches(wanted):
+                    return False
             # Shown smaller if need be, so that the toolbar stays within the window.
             fit = min(1, *(room / side for room, side in zip(await self.size(), wanted, strict=True)))
             await self._send(
@@ -106,6 +119,11 @@ class Tab:
             )
             await self._reaches(wanted)
             return True
+
+    async def run(self, script: str) -> None:
+        """Not by Playwright's `evaluate`, which would hand the source to the page's own `eval`."""
+        with self._bounded():
+            await self._send("Runtime.evaluate", expression=script)
 
     async def capture(self) -> bytes:
         """The viewport as a PNG. It is not clipped, because any clip makes a headed window flicker."""

@@ -10,14 +10,19 @@ from annotate_mcp.changes import Changes
 class Tabs:
     """Playwright has every tab believe that it is in front, so the one last opened or touched counts."""
 
-    def __init__(self, context: BrowserContext, changes: Changes) -> None:
+    def __init__(self, context: BrowserContext, changes: Changes, *, own_the_window: bool) -> None:
         self.all_closed = anyio.Event()
         self._changes = changes
+        self._own_the_window = own_the_window
         self._by_recency: dict[Page, Tab] = {}
-        for page in context.pages:
-            self.of(page)
-        context.on("page", lambda page: self.attend(self.of(page)))
         context.on("close", lambda _context: self.all_closed.set())
+
+    @property
+    def pages(self) -> list[Page]:
+        return list(self._by_recency)
+
+    def add(self, page: Page) -> None:
+        self.attend(self.of(page))
 
     @property
     def current(self) -> Tab | None:
@@ -32,7 +37,7 @@ class Tabs:
 
     def of(self, page: Page) -> Tab:
         if page not in self._by_recency:
-            self._by_recency[page] = Tab(page)
+            self._by_recency[page] = Tab(page, owns_its_window=self._own_the_window)
             page.on("close", self._forget)
             page.on("framenavigated", lambda _frame: self._changes.announce())
         return self._by_recency[page]

@@ -17,7 +17,7 @@ from annotate_mcp.geometry import Box
 from annotate_mcp.imaging import Canvas, Picture, encode_png
 from annotate_mcp.review import markdown
 from annotate_mcp.review.models import Mark
-from annotate_mcp.review.operations import name_ids
+from annotate_mcp.review.wording import name_ids
 
 _LOOK_SECONDS = 3
 _MOST_PAGE_PIXELS = (1920, 7800)  # Models refuse a side past 8,000.

@@ -55,8 +55,11 @@ class ReviewWindow:
 
     async def prepare(self, batch: Batch) -> None:
         """Bring a batch's positions and shots up to date before it is handed over."""
-        await self.survey()
-        await self._services.shots.finish(batch.marks)
+        if self.running:
+            await self.survey()
+            await self._services.shots.finish(batch.marks)
+        elif self._services.presence.window_is_open:
+            await self._services.shots.finish_elsewhere(batch)
 
     async def _run(self, progress: Progress, task_status: TaskStatus[None]) -> None:
         from annotate_mcp.browser.running import running_window

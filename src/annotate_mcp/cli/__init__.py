@@ -1,6 +1,7 @@
-"""The command line. Each command imports what it needs when it runs, so that the others start quickly."""
+"""The command line. What one command alone needs is imported when it runs, so the others start quickly."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,20 +9,36 @@ import anyio
 import typer
 from pydantic import ValidationError
 
+from annotate_mcp.cli import shell
+from annotate_mcp.clients import CLIENTS, HOUR, LONGEST_PARK_SECONDS
 from annotate_mcp.errors import AnnotateError, first_problem
+from annotate_mcp.review import StatusFilter
 from annotate_mcp.settings import Settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON.")]
+Status = Annotated[StatusFilter, typer.Option(help="Only marks with this status.")]
+PagePath = Annotated[str | None, typer.Option(help="Only marks on this page, such as /cart.")]
 
 
 @app.callback(invoke_without_command=True)
 def serve(
     context: typer.Context,
+    http: Annotated[
+        int | None, typer.Option(metavar="PORT", min=0, max=65535, help="Serve HTTP on loopback, not stdio.")
+    ] = None,
+    project: Annotated[Path | None, typer.Option(help="The project's folder, if not this one.")] = None,
     dir: Annotated[Path | None, typer.Option(help="Where marks are kept.")] = None,  # noqa: A002
     profile: Annotated[Path | None, typer.Option(help="The browser profile, which holds logins.")] = None,
     channel: Annotated[str | None, typer.Option(help="The Playwright channel to try first.")] = None,
     browser: Annotated[Path | None, typer.Option(help="A browser executable. Beats the channel.")] = None,
     browser_args: Annotated[str | None, typer.Option(help="More arguments for the browser.")] = None,
+    cdp_url: Annotated[str | None, typer.Option(help="Attach to the browser at this address.")] = None,
+    client_timeout: Annotated[
+        float | None, typer.Option(help="Seconds that the client gives a call.")
+    ] = None,
+    http_token: Annotated[str | None, typer.Option(help="The bearer token for --http.")] = None,
     headless: Annotated[bool | None, typer.Option(help="Hide the review window, for tests.")] = None,
     allowed_hosts: Annotated[
         str | None, typer.Option(help="Hosts the agent may see, besides loopback.")
@@ -32,6 +49,7 @@ def serve(
     With no command, this is the MCP server, on stdio. Each option beats the ANNOTATE_ variable of its name.
     """
     flags: dict[str, Any] = {name: value for name, value in context.params.items() if value is not None}
+    flags.pop("http", None)
     try:
         context.obj = Settings(**flags)
     except ValidationError as error:
@@ -41,7 +59,7 @@ def serve(
     if context.invoked_subcommand is None:
         from annotate_mcp import server
 
-        anyio.run(server.serve, context.obj)
+        anyio.run(server.serve, context.obj, http)
 
 
 @app.command()
@@ -54,6 +72,83 @@ def demo(
     from annotate_mcp.cli.demo import run_demo
 
     anyio.run(run_demo, context.obj, scripted or picture is not None, picture)
+
+
+@app.command("open")
+def open_(context: typer.Context, url: Annotated[str | None, typer.Argument()] = None) -> None:
+    """Review with no agent attached. Each batch is printed, and kept for whoever waits next."""
+    anyio.run(shell.open_window, context.obj, url)
+
+
+@app.command()
+def wait(
+    context: typer.Context,
+    timeout: Annotated[float, typer.Option(min=0, max=LONGEST_PARK_SECONDS, help="In seconds.")] = HOUR,
+    ack: Annotated[int | None, typer.Option(help="The number of the batch you last received.")] = None,
+    peek: Annotated[bool, typer.Option("--peek", help="Only say that a batch is queued.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print the next batch that the reviewer sends. Exits with 3 if none comes."""
+    if not anyio.run(partial(shell.wait, context.obj, timeout, ack, peek=peek, as_json=as_json)):
+        raise typer.Exit(3)
+
+
+@app.command("list")
+def list_(
+    context: typer.Context, status: Status = "all", path: PagePath = None, as_json: AsJson = False
+) -> None:
+    """List marks with their notes and elements."""
+    anyio.run(partial(shell.list_marks, context.obj, status, path, as_json=as_json))
+
+
+@app.command()
+def resolve(
+    context: typer.Context,
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Such as 3 4 7, or 3,4,7.")],
+    note: Annotated[str, typer.Option(help="The reviewer sees it on each mark.")] = "",
+    dismiss: Annotated[bool, typer.Option("--dismiss", help="You made no change.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Close marks that you have handled."""
+    numbers = [word.removeprefix("#") for word in " ".join(ids).replace(",", " ").split()]
+    if not numbers or not all(number.isdecimal() for number in numbers):
+        raise typer.BadParameter("Give the marks' numbers, such as 3 4 7.", param_hint="ID")
+    anyio.run(
+        partial(shell.resolve, context.obj, [*map(int, numbers)], note, dismiss=dismiss, as_json=as_json)
+    )
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A new file. Else report.html among the marks.")
+    ] = None,
+    status: Status = "all",
+    path: PagePath = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
+) -> None:
+    """Write the marks, with their pictures, into one HTML file to send to a colleague."""
+    anyio.run(partial(shell.export, context.obj, output, status, path, overwrite=overwrite))
+
+
+@app.command()
+def init(context: typer.Context, client: Annotated[str, typer.Argument(help=", ".join(CLIENTS))]) -> None:
+    """Add the server to this project's configuration for a client."""
+    from annotate_mcp.cli.setup import add_server, client_called
+
+    if not (known := client_called(client)):
+        raise typer.BadParameter(f"Give one of {', '.join(CLIENTS)}.", param_hint="CLIENT")
+    typer.echo(add_server(known, context.obj.project))
+
+
+@app.command()
+def doctor(context: typer.Context) -> None:
+    """Check the browser, the display, the folder and the configuration, and name each fix."""
+    from annotate_mcp.cli.doctor import examine
+
+    if not anyio.run(examine, context.obj):
+        raise typer.Exit(1)
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ import typer
 
 from annotate_mcp.browser.discovery import has_display
 from annotate_mcp.cli.scripted import play_reviewer
+from annotate_mcp.cli.shell import HOW_TO_MARK, tell
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import Offer
 from annotate_mcp.session import Session, open_session
@@ -26,9 +27,9 @@ _OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
 
 
 async def run_demo(settings: Settings, scripted: bool, picture: Path | None) -> None:
-    is_unseen = settings.headless or not has_display()
+    is_unseen = not settings.cdp_url and (settings.headless or not has_display())
     if is_unseen and not scripted:
-        await _tell("There is no window to show, so the demo plays the reviewer itself.")
+        await tell("There is no window to show, so the demo plays the reviewer itself.")
     scripted = scripted or is_unseen
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile, served(SAMPLE_APP) as port:
         own = {
@@ -39,12 +40,12 @@ async def run_demo(settings: Settings, scripted: bool, picture: Path | None) -> 
         }
         async with open_session(settings.model_copy(update=own)) as session:
             width, height = _SCRIPTED_SIZE if scripted else (None, None)
-            await session.window.open(f"localhost:{port}", width, height, _tell)
-            await _tell(f"The sample app is open. Marks go to {session.store.folder}")
+            await session.window.open(f"localhost:{port}", width, height, tell)
+            await tell(f"The sample app is open. Marks go to {session.store.folder}")
             if scripted:
                 await _play_once(session, picture)
             else:
-                await _tell("Alt+C pins a note, Alt+P draws, Ctrl+Enter sends. Close the window to finish.")
+                await tell(HOW_TO_MARK)
                 while await _print_next_batch(session, math.inf):
                     pass
 
@@ -76,12 +77,8 @@ async def _play_once(session: Session, picture: Path | None) -> None:
 
 
 async def _print_next_batch(session: Session, seconds: float) -> bool:
-    outcome = await session.handoff.wait(seconds, session.window.prepare)
+    outcome = await session.wait(seconds)
     if isinstance(outcome, Offer):
         typer.echo(f"\n{session.briefings.offer(outcome)}")
         session.handoff.acknowledge(outcome.batch.id)
     return isinstance(outcome, Offer)
-
-
-async def _tell(message: str) -> None:
-    typer.echo(message, err=True)

@@ -4,8 +4,9 @@ from annotate_mcp.review.briefing import Briefings
 from annotate_mcp.review.editor import Editor
 from annotate_mcp.review.handoff import Handoff, NoBatch, Offer
 from annotate_mcp.review.operations import Review, StatusFilter
-from annotate_mcp.review.presence import AgentState, Presence
+from annotate_mcp.review.presence import Presence
 from annotate_mcp.review.publisher import Publisher
+from annotate_mcp.review.roster import AgentState, Roster
 from annotate_mcp.review.store import Store
 from annotate_mcp.review.trash import Trash
 
@@ -19,6 +20,7 @@ __all__ = [
     "Presence",
     "Publisher",
     "Review",
+    "Roster",
     "StatusFilter",
     "Store",
     "Trash",

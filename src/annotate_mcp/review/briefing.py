@@ -1,86 +1,117 @@
 """Marks and batches as the Markdown that the agent reads."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from annotate_mcp.geometry import Box
 from annotate_mcp.review import markdown
 from annotate_mcp.review.groups import by_note
 from annotate_mcp.review.handoff import NoBatch, Offer, unacknowledged
 from annotate_mcp.review.models import Batch, Element, Mark
-from annotate_mcp.review.operations import Closing, name_ids
+from annotate_mcp.review.operations import Closing
 from annotate_mcp.review.store import Store
+from annotate_mcp.review.wording import count_of, name_ids
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+Reader = Literal["agent", "shell"]
+
+ANSWER_BYTES = 24_000  # What every client shows of one result.
+_FRAME_BYTES = 1_500  # Of those, for the lines around the notes.
 # Bytes that a mark's page data may take, which with its heading and remarks makes 600 and 1,500.
 _PIN_BUDGET, _DRAWING_BUDGET = 480, 1380
 # Ever shorter ways to write an element: the most bytes of each text, and of the selector.
 _BREVITY = ((80, 240), (40, 160), (20, 100), (10, 0))
 
 
+@dataclass(frozen=True)
+class _Section:
+    """One note as Markdown, with all that it was made from."""
+
+    places: list[Mark]
+    pictured: list[bool]
+    readable: list[bool] | None
+    page: str
+    text: str
+
+
 class Briefings:
-    def __init__(self, store: Store, project: Path) -> None:
+    def __init__(self, store: Store, project: Path, reader: Reader) -> None:
         self._store = store
         self._project = project
+        self._reader = reader
+        self._sections: dict[tuple[int, bool], _Section] = {}
 
     def offer(self, offer: Offer) -> str:
-        return self._render(
+        text = self._render(
             "offer",
             batch=offer.batch,
-            marks=offer.marks,
+            sections=self._sections_of(offer.marks),
             more_waiting=offer.more_waiting,
             also_open=self._handed_over(but=offer.batch),
         )
+        return self._with_warning(text, "inbox.md")
+
+    def fitting(self, marks: list[Mark], note: str = "") -> list[Mark]:
+        """The first notes that one answer has room for. A note is never cut, so there is one at least."""
+        return self._fitting(marks, len(markdown.blockquote(note).encode()), None)
 
     def no_batch(self, reason: NoBatch, *, window_is_open: bool) -> str:
+        unread = [batch.id for batch in unacknowledged(self._store.read()) if batch.offers > 1]
         return self._render(
-            "no_batch", reason=reason, window_is_open=window_is_open, open=self._handed_over()
+            "no_batch", reason=reason, window_is_open=window_is_open, open=self._handed_over(), unread=unread
         )
 
-    def inbox_batches(self) -> list[Batch]:
-        """Every batch that is not yet acknowledged, or else the last one sent."""
+    def inbox(self, *, whole: bool) -> tuple[str, list[Mark]]:
+        """Every unacknowledged batch, or else the last one, as far as one answer goes; and its marks."""
         state = self._store.read()
-        return unacknowledged(state) or state.batches[-1:]
-
-    def inbox(self) -> str:
-        state = self._store.read()
-        return self._render(
-            "inbox", batches=[(batch, state.marks_of(batch)) for batch in self.inbox_batches()]
-        )
+        batches = unacknowledged(state) or state.batches[-1:]
+        texts: list[str] = []
+        shown: list[Mark] = []
+        for batch in batches:
+            marks = state.marks_of(batch)
+            fitting = marks if whole or batch.offers else self.fitting(marks, batch.note)
+            text = self._render(
+                "batch", batch=batch, sections=self._sections_of(fitting), left_out=_others(marks, fitting)
+            )
+            if texts and not whole and len("".join([*texts, text]).encode()) > ANSWER_BYTES - _FRAME_BYTES:
+                break
+            texts.append(text)
+            shown += fitting
+        text = self._render("inbox", texts=texts, left_out=[batch.id for batch in batches[len(texts) :]])
+        return text if whole else self._with_warning(text, "inbox.md"), shown
 
     def listing(
-        self,
-        marks: list[Mark],
-        *,
-        may_read: Callable[[str], bool] = lambda _url: True,
-        most_bytes: int | None = None,
+        self, marks: list[Mark], *, may_read: Callable[[str], bool] = lambda _url: True, whole: bool
     ) -> str:
-        shown = len(marks)
+        shown = marks if whole else self._fitting(marks, 0, may_read)
         pages = [] if marks else list(dict.fromkeys(mark.url for mark in self._store.read().marks))
-        while True:
-            text = self._render(
-                "listing",
-                marks=marks[:shown],
-                left_out=marks[shown:],
-                elsewhere=pages[:10],
-                may_read=may_read,
-            )
-            size = len(text.encode())
-            if most_bytes is None or size <= most_bytes or shown == 1:
-                return text
-            shown = max(1, shown * most_bytes // size)
+        text = self._render(
+            "listing",
+            count=len(marks),
+            sections=self._sections_of(shown, may_read),
+            left_out=_others(marks, shown),
+            elsewhere=pages[:10],
+        )
+        return text if whole else self._with_warning(text, "annotations.md")
 
     def closed(self, closing: Closing) -> str:
         return self._render("closed", closing=closing, open=self._handed_over())
 
-    def to_paste(self, marks: list[Mark], note: str) -> str:
-        """For an agent that is not attached, and so has no tools to be told about."""
-        return self._render("to_paste", marks=marks, note=note)
+    def to_paste(self, marks: list[Mark], note: str, title: str = "Review") -> str:
+        """For a person, or an agent that is not attached and so has no tools to be told about."""
+        return self._render(
+            "to_paste", title=title, count=len(marks), sections=self._sections_of(marks), note=note
+        )
+
+    def forget_deleted(self) -> None:
+        ids = {mark.id for mark in self._store.read().marks}
+        self._sections = {key: section for key, section in self._sections.items() if key[0] in ids}
 
     def pictures(self, marks: list[Mark]) -> list[Path]:
         """Shots and reference pictures, in the order in which a briefing names them."""
@@ -94,16 +125,53 @@ class Briefings:
         )
         return [path for path in named if path.exists()]
 
+    def _fitting(self, marks: list[Mark], used: int, may_read: Callable[[str], bool] | None) -> list[Mark]:
+        fitting: list[Mark] = []
+        page, pictured = None, self._store.pictured_ids()
+        for places in by_note(marks):
+            section = self._section(places, pictured, may_read)
+            heading = section.page if section.page != page else ""
+            ids = ", ".join(str(mark.id) for mark in places)
+            used += len(f"{heading}\n\n{section.text}\n{ids}, ".encode())
+            if fitting and used > ANSWER_BYTES - _FRAME_BYTES:
+                break
+            fitting += places
+            page = section.page
+        return fitting
+
+    def _with_warning(self, text: str, file: str) -> str:
+        if self._reader == "shell" or len(text.encode()) <= ANSWER_BYTES:
+            return text
+        path = markdown.code(self.named(self._store.folder / file))
+        return f"This holds one very long note. If your client cuts it short, read {path}.\n{text}"
+
+    def _sections_of(
+        self, marks: list[Mark], may_read: Callable[[str], bool] | None = None
+    ) -> list[_Section]:
+        pictured = self._store.pictured_ids()
+        return [self._section(places, pictured, may_read) for places in by_note(marks)]
+
+    def _section(self, places: list[Mark], ids: set[int], may_read: Callable[[str], bool] | None) -> _Section:
+        """With `may_read`, as in a listing. Each is rendered once, so that a save costs one note's time."""
+        key = places[0].id, may_read is not None
+        pictured = [mark.id in ids for mark in places]
+        readable = may_read and [may_read(mark.url) for mark in places]
+        known = self._sections.get(key)
+        if not known or (known.places, known.pictured, known.readable) != (places, pictured, readable):
+            page = _page(places[0])
+            text = self._render("note", places=places, pictured=pictured, readable=readable, page=page)
+            self._sections[key] = known = _Section(places, pictured, readable, page, text)
+        return known
+
     def _handed_over(self, but: Batch | None = None) -> list[int]:
         """Open marks that some wait has returned."""
         state = self._store.read()
         others = state.queued_ids().union(but.marks if but else ())
         return [mark.id for mark in state.marks if mark.status == "sent" and mark.id not in others]
 
-    def _page_data(self, mark: Mark) -> str:
+    def _page_data(self, mark: Mark, is_pictured: bool) -> str:
         """The fullest account of a mark's elements that fits its budget."""
-        shot = self._store.shot(mark.id)
-        shot_name = self._named(shot) if shot.exists() else None
+        shot_name = self.named(self._store.shot(mark.id)) if is_pictured else None
         most = len(mark.elements)
         # Only what a drawing covers is a list that can lose its end.
         counts = range(most, 0, -1) if mark.kind in ("stroke", "box") else [most]
@@ -121,7 +189,8 @@ class Briefings:
                 break
         return text.rstrip()
 
-    def _named(self, path: Path) -> str:
+    def named(self, path: Path) -> str:
+        """As the project's agent would write it."""
         return (path.relative_to(self._project) if path.is_relative_to(self._project) else path).as_posix()
 
     def _render(self, template: str, **values: object) -> str:
@@ -129,7 +198,7 @@ class Briefings:
 
     def warm_up(self) -> None:
         """Compile the templates now, so that the first Send does not pay for it."""
-        for name in self._templates.list_templates():
+        for name in self._templates.list_templates(filter_func=lambda name: ".md." in name):
             self._templates.get_template(name)
 
     @cached_property
@@ -150,20 +219,22 @@ class Briefings:
             inline=markdown.inline,
             quoted=markdown.quoted,
             box=_box,
-            by_page=_by_page,
+            by_page=lambda sections: [
+                (page, list(run)) for page, run in groupby(sections, lambda each: each.page)
+            ],
             count_of=count_of,
             ids=name_ids,
             page=_page,
-            reference=lambda name: self._named(self._store.reference(name)),
+            reference=lambda name: self.named(self._store.reference(name)),
             page_data=self._page_data,
             short_name=_short_name,
         )
-        templates.globals["folder"] = self._named(self._store.folder)
+        templates.globals.update(folder=self.named(self._store.folder), in_shell=self._reader == "shell")
         return templates
 
 
-def count_of(number: int, singular: str, plural: str = "") -> str:
-    return f"{number} {singular if number == 1 else plural or singular + 's'}"
+def _others(marks: list[Mark], shown: list[Mark]) -> list[int]:
+    return sorted({mark.id for mark in marks} - {mark.id for mark in shown})
 
 
 def _box(box: Box) -> str:
@@ -183,8 +254,3 @@ def _page(mark: Mark) -> str:
     viewport = mark.viewport
     size = f"{viewport.width}×{viewport.height} @{round(viewport.pixel_ratio, 2):g}x, {viewport.device}"
     return f"{markdown.inline(markdown.clipped(mark.url, 200))} · {size}"
-
-
-def _by_page(marks: list[Mark]) -> list[tuple[str, list[list[Mark]]]]:
-    """Runs of notes made on one page at one size, each with the line that says so."""
-    return [(line, list(run)) for line, run in groupby(by_note(marks), lambda places: _page(places[0]))]

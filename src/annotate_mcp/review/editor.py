@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import groups
-from annotate_mcp.review.models import MAX_NOTE_LENGTH, Batch, Edit, Mark, Placement, State
+from annotate_mcp.review.models import MAX_MARKS, MAX_NOTE_LENGTH, Batch, Edit, Mark, Placement, State
 from annotate_mcp.review.store import Store
 
 
@@ -20,7 +20,14 @@ class Editor:
         with self._store.edit() as state:
             stored = state.with_groups(edit.marks)
             if not stored and not places:
-                raise AnnotateError("This mark has been deleted meanwhile. Copy your words, or press Undo.")
+                raise AnnotateError(
+                    "This mark has been deleted meanwhile. Copy your words, and mark the spot again."
+                )
+            if places and len(state.marks) + len(places) > MAX_MARKS:
+                raise AnnotateError(
+                    f"A project holds at most {MAX_MARKS:,} marks. Delete some, or have the agent clear "
+                    "the resolved ones."
+                )
             words = groups.merged(edit, stored)
             group = None
             if len(stored) + len(places) > 1:
@@ -28,7 +35,7 @@ class Editor:
             shared = {**dict(words), "group": group}
             members = [mark.model_copy(update=shared) for mark in stored]
             if places or members != stored:
-                members = _unsent(state, members)
+                members = state.unsent(members)
             members += [self._new_mark(state, *place).model_copy(update=shared) for place in places]
             state.put(members)
         self._store.remove_unused_pictures(stored)
@@ -44,7 +51,7 @@ class Editor:
         with self._store.edit() as state:
             update = {**dict(placement), "placed_box": placement.box, "attached": True}
             state.put([_only(state, mark_id).model_copy(update=update)])
-            state.put(_unsent(state, state.with_groups([mark_id])))
+            state.put(state.unsent(state.with_groups([mark_id])))
             self._store.remove_shots(mark_id)
         return _only(state, mark_id)
 
@@ -65,11 +72,18 @@ class Editor:
         with self._store.edit() as state:
             drafts = [mark for mark in state.with_groups(ids) if mark.status == "draft"]
             if not drafts and not note.strip():
-                raise AnnotateError("There is nothing to send.")
+                is_held_back = any(mark.status == "draft" for mark in state.marks)
+                raise AnnotateError(
+                    "Nothing is ticked. Tick marks in Review."
+                    if is_held_back
+                    else "There is nothing to send."
+                )
             state.put(mark.model_copy(update={"status": "sent"}) for mark in drafts)
-            state.last_batch_id = 1 + max([state.last_batch_id, *(batch.id for batch in state.batches)])
             batch = Batch(
-                id=state.last_batch_id, marks=[mark.id for mark in drafts], note=note.strip(), sent_at=_now()
+                id=state.next_batch_id(),
+                marks=[mark.id for mark in drafts],
+                note=note.strip(),
+                sent_at=_now(),
             )
             state.batches.append(batch)
             if state.batch_note.strip() in note:
@@ -103,15 +117,6 @@ def _only(state: State, mark_id: int) -> Mark:
     if mark := next((mark for mark in state.marks if mark.id == mark_id), None):
         return mark
     raise AnnotateError(f"Mark {mark_id} has been deleted meanwhile.")
-
-
-def _unsent(state: State, marks: list[Mark]) -> list[Mark]:
-    """What has changed since it was sent must be sent again."""
-    state.unbatch([mark.id for mark in marks])
-    return [
-        mark if mark.status == "draft" else mark.model_copy(update={"status": "draft", "revised": True})
-        for mark in marks
-    ]
 
 
 def _now() -> datetime:

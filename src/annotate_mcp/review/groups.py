@@ -1,5 +1,6 @@
 """Linked marks: one note about several places."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -35,7 +36,7 @@ def merged(edit: Edit, marks: list[Mark]) -> Words:
     is_outdated = words.note == was.note and bool(marks) and all(mark.note in unseen for mark in marks)
     parts = list(dict.fromkeys(filter(None, ["" if is_outdated else words.note.strip(), *unseen])))
     # Of two versions, one of which carries on from the other, the longer says it all.
-    whole = [part for part in parts if not any(other != part and other.startswith(part) for other in parts)]
+    whole = [part for part in parts if not any(re.match(rf"{re.escape(part)}\W", other) for other in parts)]
 
     stored = [name for mark in marks for name in mark.references]
     kept = [name for name in stored if name in words.references or name not in was.references]

@@ -13,6 +13,9 @@ from annotate_mcp.review.presence import Presence
 from annotate_mcp.review.store import Store
 
 NoBatch = Literal["timed out", "window closed", "superseded"]
+Prepare = Callable[[Batch], Awaitable[None]]
+Fitting = Callable[[list[Mark], str], list[Mark]]
+"""Of a batch's marks and its note, the marks that one answer has room for."""
 
 # Some clients abandon a call without a word, so an answer may never have been read: offer it once more.
 _MOST_OFFERS = 2
@@ -22,85 +25,136 @@ _MOST_OFFERS = 2
 class Offer:
     batch: Batch
     marks: list[Mark]
-    more_waiting: int
+    more_waiting: int = 0
 
 
 class Handoff:
-    def __init__(self, store: Store, presence: Presence, changes: Changes) -> None:
+    def __init__(self, store: Store, presence: Presence, changes: Changes, fitting: Fitting) -> None:
         self._store = store
         self._presence = presence
         self._changes = changes
+        self._fitting = fitting
         self._newest_waiter: object = None
         self._closing_is_untold = False
 
-    async def wait(self, seconds: float, prepare: Callable[[Batch], Awaitable[None]]) -> Offer | NoBatch:
+    async def wait(self, seconds: float, prepare: Prepare) -> Offer | NoBatch:
         """Park until a batch is due. Cancelled during `prepare`, it leaves the batch as it was."""
+        deadline = anyio.current_time() + seconds
+        self._newest_waiter = waiter = object()
+        # Only these can have been abandoned: what is offered from now on goes to a call that is listened to.
+        repeats = {(batch.id, batch.offers) for batch in self._store.read().batches if batch.offers}
+        had_window = False
         with self._presence.parked():
-            outcome = await self._park(anyio.current_time() + seconds, prepare)
-        if isinstance(outcome, Offer):
-            self._presence.took_batch()
-        return outcome
+            while self._newest_waiter is waiter:
+                changed = self._changes.upcoming()
+                had_window |= self._presence.window_is_open
+                if due := self._due(self._store.read(), repeats):
+                    await prepare(due[0])
+                    if self._newest_waiter is waiter and (offer := self._offer(due[0].id, repeats)):
+                        return offer
+                elif self._closing_is_untold or (had_window and not self._presence.window_is_open):
+                    self._closing_is_untold = False
+                    return "window closed"
+                elif anyio.current_time() >= deadline:
+                    return "timed out"
+                else:
+                    with anyio.CancelScope(deadline=deadline):
+                        await changed.wait()
+        return "superseded"
+
+    async def peek(self) -> Offer:
+        """Park until a batch is queued, and take nothing."""
+        while True:
+            changed, state = self._changes.upcoming(), self._store.read()
+            if queued := [batch for batch in unacknowledged(state) if batch.state == "queued"]:
+                return Offer(queued[0], open_marks(state, queued[0]), more_waiting=len(queued) - 1)
+            await changed.wait()
 
     def acknowledge(self, batch_id: int) -> None:
-        newest = self._store.read().last_batch_id
-        if batch_id > newest:
+        state = self._store.read()
+        if batch_id > max([state.last_batch_id, *(batch.id for batch in state.batches)]):
             raise AnnotateError(
                 f"No batch {batch_id} has been sent. Leave out ack, or give one you received."
             )
         self._acknowledge(lambda batch: batch.id == batch_id)
 
     def acknowledge_marks(self, ids: Collection[int]) -> None:
-        """A call that names a mark shows that the agent has read its batch."""
+        """A call that names a mark shows that the agent has read its batch, if it is the one that got it."""
         named = set(ids)
-        self._acknowledge(lambda batch: not named.isdisjoint(batch.marks))
+        self._acknowledge(lambda batch: not named.isdisjoint(batch.marks) and self._may_have(batch))
+
+    def unconfirmed(self) -> list[int]:
+        """Batches that may never have been read, and that will not come again by themselves any time soon."""
+        return [
+            batch.id
+            for batch in unacknowledged(self._store.read())
+            if batch.offers >= _MOST_OFFERS or (batch.taken_by and self._presence.is_away(batch.taken_by))
+        ]
+
+    def resend(self, ids: Collection[int]) -> None:
+        with self._store.edit() as state:
+            still_open = {batch.id for batch in unacknowledged(state)}.intersection(ids)
+            state.change_batches(still_open, state="queued", offers=0, taken_by=None, resent=True)
 
     def window_closed(self) -> None:
         """Tell the parked wait, or else the next one."""
         self._closing_is_untold = True
-        self._changes.announce()
+        self._presence.show_window(is_open=False)
 
     def window_opened(self) -> None:
         self._closing_is_untold = False
+        self._presence.show_window(is_open=True)
 
-    async def _park(self, deadline: float, prepare: Callable[[Batch], Awaitable[None]]) -> Offer | NoBatch:
-        self._newest_waiter = waiter = object()
-        while self._newest_waiter is waiter:
-            changed = self._changes.upcoming()
-            if due := _due(self._store.read()):
-                await prepare(due[0])
-                if self._newest_waiter is waiter and (offer := self._offer(due[0].id)):
-                    return offer
-            elif self._closing_is_untold:
-                self._closing_is_untold = False
-                return "window closed"
-            elif anyio.current_time() >= deadline:
-                return "timed out"
-            else:
-                with anyio.CancelScope(deadline=deadline):
-                    await changed.wait()
-        return "superseded"
+    def _due(self, state: State, repeats: set[tuple[int, int]]) -> list[Batch]:
+        return [
+            batch
+            for batch in unacknowledged(state)
+            if batch.offers < _MOST_OFFERS
+            and self._may_have(batch)
+            and (
+                not batch.offers
+                or batch.taken_by != self._presence.agent
+                or (batch.id, batch.offers) in repeats
+            )
+        ]
 
-    def _offer(self, batch_id: int) -> Offer | None:
+    def _may_have(self, batch: Batch) -> bool:
+        return batch.taken_by == self._presence.agent or not self._presence.is_there(batch.taken_by)
+
+    def _offer(self, batch_id: int, repeats: set[tuple[int, int]]) -> Offer | None:
         with self._store.edit() as state:
-            due = _due(state)
+            # Under the store's lock, so that two processes cannot each take the other for gone.
+            self._presence.refresh()
+            due = self._due(state, repeats)
             if not due or due[0].id != batch_id:
                 return None
-            offered = due[0].model_copy(update={"state": "offered", "offers": due[0].offers + 1})
-            state.batches[state.batches.index(due[0])] = offered
-        marks = [mark for mark in state.marks_of(offered) if not mark.is_closed]
-        return Offer(offered, marks, more_waiting=len(due) - 1)
+            self._presence.took_batch()
+            batch, marks = due[0], open_marks(state, due[0])
+            shown = marks if batch.offers else self._fitting(marks, batch.note)
+            parts = self._split(state, batch, {mark.id for mark in marks} - {mark.id for mark in shown})
+            index = state.batches.index(batch)
+            state.batches[index : index + 1] = parts
+        return Offer(parts[0], shown, more_waiting=len(due) + len(parts) - 2)
+
+    def _split(self, state: State, batch: Batch, later: set[int]) -> list[Batch]:
+        """The batch as it is offered, and then a batch of its `later` marks, for a receipt of their own."""
+        taken = batch.model_copy(update={"taken_by": self._presence.agent})
+        now = [mark_id for mark_id in batch.marks if mark_id not in later]
+        offered = taken.model_copy(update={"marks": now, "state": "offered", "offers": batch.offers + 1})
+        if not later:
+            return [offered]
+        rest = {"id": state.next_batch_id(), "marks": sorted(later), "note": "", "continues": batch.id}
+        return [offered, taken.model_copy(update=rest)]
 
     def _acknowledge(self, is_meant: Callable[[Batch], bool]) -> None:
         # A queued batch was never shown, so no receipt can cover it.
-        def is_covered(batch: Batch) -> bool:
-            return batch.state == "offered" and is_meant(batch)
+        def covered(state: State) -> list[int]:
+            return [batch.id for batch in state.batches if batch.state == "offered" and is_meant(batch)]
 
-        if any(map(is_covered, self._store.read().batches)):
+        if covered(self._store.read()):
             with self._store.edit() as state:
-                state.batches = [
-                    batch.model_copy(update={"state": "acknowledged"}) if is_covered(batch) else batch
-                    for batch in state.batches
-                ]
+                self._presence.refresh()
+                state.change_batches(covered(state), state="acknowledged")
 
 
 def unacknowledged(state: State) -> list[Batch]:
@@ -113,5 +167,5 @@ def unacknowledged(state: State) -> list[Batch]:
     ]
 
 
-def _due(state: State) -> list[Batch]:
-    return [batch for batch in unacknowledged(state) if batch.offers < _MOST_OFFERS]
+def open_marks(state: State, batch: Batch) -> list[Mark]:
+    return [mark for mark in state.marks_of(batch) if not mark.is_closed]

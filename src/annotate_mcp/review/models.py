@@ -4,10 +4,13 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, field_validator
 
 from annotate_mcp.geometry import Box, Coordinate, Point, Value
 
+FORMAT = 1
+
+MAX_MARKS = 10_000
 MAX_NOTE_LENGTH = 20_000
 MAX_POINTS = 20_000  # In one drawing; a ring takes about 40.
 MAX_REFERENCES = 6
@@ -100,8 +103,8 @@ class Anchor(Value):
     path: list[Selector] = Field(max_length=32)
     """One selector for the document and one for each shadow root on the way."""
     traits: Traits
-    within: PageText
-    """The name of its row or card, if it has one, which is `within_levels` above it."""
+    within: list[PageText] = Field(max_length=8)
+    """Words that only its row or card had, which is `within_levels` above it."""
     within_levels: int = Field(ge=0)
     twins: int = Field(ge=0)
     """How many other elements of its tag said the same."""
@@ -157,7 +160,7 @@ class Reply(Value):
     text: str
 
 
-class Mark(Placement):
+class Mark(Placement, extra="allow"):
     id: int
     status: Status = "draft"
     note: str
@@ -183,19 +186,27 @@ class Mark(Placement):
         return max(abs(self.box.x - self.placed_box.x), abs(self.box.y - self.placed_box.y)) > 1
 
 
-class Batch(Value):
+class Batch(Value, extra="allow"):
     id: int
     marks: list[int]
     note: str = ""
     state: Literal["queued", "offered", "acknowledged"] = "queued"
     offers: int = 0
+    taken_by: str | None = None
+    """The agent that it stays with, for as long as that one is there."""
+    continues: int | None = None
+    """The batch that it is the rest of, which was too large for one answer."""
+    resent: bool = False
     sent_at: datetime
 
 
-class State(BaseModel):
+class State(BaseModel, extra="allow"):
+    """Fields that it does not know are kept, here and in marks and batches."""
+
     version: Literal[1]
     marks: list[Mark]
     batches: list[Batch]
+    """In the order of delivery."""
     last_mark_id: int = 0
     last_batch_id: int = 0
     held_back: list[int] = Field(default_factory=list)
@@ -204,6 +215,24 @@ class State(BaseModel):
     """About the whole of the next batch."""
     reviewed_origins: list[str] = Field(default_factory=list)
     """Where the reviewer has sent marks from."""
+    notice: str | None = None
+    """What became of a damaged store, until an agent has been told."""
+
+    @field_validator("marks", "batches")
+    @classmethod
+    def _have_own_ids(cls, records: list[Mark] | list[Batch]) -> list[Mark] | list[Batch]:
+        if len({record.id for record in records}) < len(records):
+            raise ValueError("two have the same id")
+        return records
+
+    def next_batch_id(self) -> int:
+        self.last_batch_id = 1 + max([self.last_batch_id, *(batch.id for batch in self.batches)])
+        return self.last_batch_id
+
+    def change_batches(self, ids: Collection[int], **change: object) -> None:
+        self.batches = [
+            batch.model_copy(update=change) if batch.id in ids else batch for batch in self.batches
+        ]
 
     def marks_of(self, batch: Batch) -> list[Mark]:
         ids = set(batch.marks)
@@ -220,7 +249,7 @@ class State(BaseModel):
         self.marks = sorted(by_id.values(), key=lambda mark: mark.id)
 
     def unbatch(self, ids: Collection[int]) -> None:
-        """Take marks out of their batches, and drop the batches that then say nothing."""
+        """Take marks out of their batches, and drop the batches that then have nothing left to say."""
         gone = set(ids)
         thinned = (
             batch.model_copy(update={"marks": [each for each in batch.marks if each not in gone]})
@@ -228,7 +257,17 @@ class State(BaseModel):
             else batch
             for batch in self.batches
         )
-        self.batches = [batch for batch in thinned if batch.marks or batch.note]
+        self.batches = [
+            batch for batch in thinned if batch.marks or (batch.note and batch.state != "acknowledged")
+        ]
+
+    def unsent(self, marks: list[Mark]) -> list[Mark]:
+        """What has changed since it was sent must be sent again."""
+        self.unbatch([mark.id for mark in marks])
+        return [
+            mark if mark.status == "draft" else mark.model_copy(update={"status": "draft", "revised": True})
+            for mark in marks
+        ]
 
     def queued_ids(self) -> set[int]:
         """The marks that are sent, and that no wait has returned yet."""

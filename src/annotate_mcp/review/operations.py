@@ -11,10 +11,9 @@ from annotate_mcp.review import groups
 from annotate_mcp.review.editor import require_length
 from annotate_mcp.review.models import Mark, Reply, State, Status
 from annotate_mcp.review.store import Store
+from annotate_mcp.review.wording import name_ids
 
 StatusFilter = Literal[Status, "open", "closed", "all"]
-
-_MOST_IDS_NAMED = 30
 
 
 @dataclass(frozen=True)
@@ -102,11 +101,6 @@ class Review:
         if moved():
             with self._store.edit() as state:
                 state.put(moved())
-
-
-def name_ids(ids: list[int]) -> str:
-    more = f" and {len(ids) - _MOST_IDS_NAMED} more" if len(ids) > _MOST_IDS_NAMED else ""
-    return ", ".join(map(str, ids[:_MOST_IDS_NAMED])) + more
 
 
 def _has_status(mark: Mark, status: StatusFilter) -> bool:

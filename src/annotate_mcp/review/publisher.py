@@ -28,11 +28,12 @@ class Publisher:
             state = self._store.read()
             if state is not self._published and self._store.path.exists():
                 texts = {
-                    "annotations.md": self._briefings.listing(state.marks),
-                    "inbox.md": self._briefings.inbox(),
+                    "annotations.md": self._briefings.listing(state.marks, whole=True),
+                    "inbox.md": self._briefings.inbox(whole=True)[0],
                 }
                 for name, text in texts.items():
                     self._store.write(self._store.folder / name, text.encode())
+                self._briefings.forget_deleted()
                 self._published = state
         except AnnotateError as error:
             logger.warning("%s", error)

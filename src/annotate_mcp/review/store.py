@@ -1,61 +1,83 @@
 """The folder that holds a review. Every write is whole or not at all."""
 
-import codecs
 import os
 import tempfile
+import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
+from datetime import UTC, datetime
 from pathlib import Path
 
 import filelock
-from pydantic import ValidationError
 
+from annotate_mcp import files
 from annotate_mcp.changes import Changes
-from annotate_mcp.errors import AnnotateError, first_problem
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.review.codec import Codec, DamagedError, ForeignError
 from annotate_mcp.review.models import Mark, State
+from annotate_mcp.review.wording import count_of
 
 _LOCK_SECONDS = 5  # Another process holds the lock for one write.
+_EDITOR_SECONDS = 0.3  # An editor that saves in place leaves the file cut short for a moment.
+
+_Stamp = tuple[int, int, int] | None
 
 
 class Store:
     def __init__(self, folder: Path, changes: Changes) -> None:
         self.folder = folder
         self.path = folder / "store.json"
+        self._backup = folder / "store.backup.json"
+        self._lock = filelock.FileLock(folder / ".lock", timeout=_LOCK_SECONDS)
         self._changes = changes
+        self._codec = Codec()
         self._state = _empty()
-        self._stamp: tuple[int, int, int] | None = None
+        self._stamp: _Stamp = None
+        self._refusal: str | None = None
 
     def read(self) -> State:
         """The current state, which callers must not change. It is the same object until the state changes."""
         try:
-            stamp = self._stamp_on_disk()
-            if stamp != self._stamp:
-                self._state = self._load() if stamp else _empty()
-                self._stamp = stamp
-                self._changes.announce()
+            while (stamp := self._stamp_on_disk()) != self._stamp:
+                self._load(stamp)
         except OSError as error:
             raise self._unusable("read", error) from error
+        if self._refusal:
+            raise AnnotateError(self._refusal)
         return self._state
 
     @contextmanager
     def edit(self) -> Iterator[State]:
         """Lend a copy of the state to change. It is on disk when the block ends."""
-        with self._writing(), filelock.FileLock(self.folder / ".lock", timeout=_LOCK_SECONDS):
+        with self._writing():
             before = self.read()
             state = before.model_copy(update={name: copy(value) for name, value in before})
             yield state
             if state != before:
-                text = state.model_dump_json(indent=2, exclude_none=True)
-                _replace(self.path, f"{text}\n".encode(), durable=True)
-                self._state, self._stamp = state, self._stamp_on_disk()
-                self._changes.announce()
+                self._save(state)
+
+    def take_notice(self) -> str | None:
+        """What became of a damaged store, once."""
+        with suppress(AnnotateError):
+            if notice := self.read().notice:
+                with self.edit() as state:
+                    state.notice = None
+                return notice
+        return None
 
     def write(self, path: Path, content: bytes) -> None:
         """Write a briefing or a shot."""
         with self._writing():
             path.parent.mkdir(exist_ok=True)
-            _replace(path, content, durable=False)
+            files.replace(path, content, durable=False)
+
+    def pictured_ids(self) -> set[int]:
+        """The marks that have a shot."""
+        with suppress(OSError):
+            names = (name.removesuffix(".png") for name in os.listdir(self.folder / "shots"))  # noqa: PTH208
+            return {int(name) for name in names if name.isdecimal()}
+        return set()
 
     def shot(self, mark_id: int, *, inked: bool = True) -> Path:
         return self.folder / "shots" / f"{mark_id}{'' if inked else '.clean'}.png"
@@ -91,22 +113,76 @@ class Store:
     def require_usable(self) -> None:
         """Fail before anyone types a note that could not be kept. Creates nothing."""
         self.read()
+        self._require_writable()
+
+    def examine(self) -> None:
+        """The same, but a damaged store is named and not mended."""
+        self._require_writable()
+        try:
+            if self.path.exists():
+                self._codec.decode(self.path.read_bytes())
+        except ForeignError as error:
+            raise AnnotateError(self._left_alone(error)) from error
+        except DamagedError as error:
+            raise AnnotateError(
+                f"{self.path} is damaged ({error}). Mend it, or run annotate-mcp list, which sets it aside "
+                "and takes the last good copy."
+            ) from error
+        except OSError as error:
+            raise self._unusable("read", error) from error
+
+    def _left_alone(self, error: ForeignError) -> str:
+        return f"{self.path} is untouched, because {error}, or set ANNOTATE_DIR to another folder."
+
+    def _require_writable(self) -> None:
         try:
             nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
             tempfile.TemporaryFile(dir=nearest).close()
         except OSError as error:
             raise self._unusable("write to", error) from error
 
-    def _load(self) -> State:
-        try:
-            return State.model_validate_json(self.path.read_bytes().removeprefix(codecs.BOM_UTF8))
-        except ValidationError as error:
-            raise AnnotateError(
-                f"{self.path} is not a store that this release can read ({first_problem(error)}). "
-                "It is untouched: mend it, move it away, or set ANNOTATE_DIR to another folder."
-            ) from error
+    def _save(self, state: State) -> None:
+        content = self._codec.encode(state)
+        files.replace(self.path, content, durable=True)
+        self._hold(state, self._stamp_on_disk())
+        # The change is made by now, so a disk too full for the copy must not report it as failed.
+        with suppress(OSError):
+            files.replace(self._backup, content, durable=False)
 
-    def _stamp_on_disk(self) -> tuple[int, int, int] | None:
+    def _hold(self, state: State, stamp: _Stamp, refusal: str | None = None) -> None:
+        self._state, self._stamp, self._refusal = state, stamp, refusal
+        self._changes.announce()
+
+    def _load(self, stamp: _Stamp) -> None:
+        content = self.path.read_bytes() if stamp else b""
+        try:
+            self._hold(self._codec.decode(content) if stamp else _empty(), stamp)
+        except ForeignError as error:
+            self._hold(self._state, stamp, self._left_alone(error))
+        except DamagedError as error:
+            time.sleep(_EDITOR_SECONDS)
+            with self._writing():
+                if self._stamp_on_disk() == stamp:
+                    self._recover(content, str(error))
+
+    def _recover(self, damaged: bytes, why: str) -> None:
+        """The damaged file is copied, not moved: a kill just after must not leave no store at all."""
+        aside = self.path.with_name(f"store.damaged-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.json")
+        files.replace(aside, damaged, durable=True)
+        try:
+            state = self._codec.decode(self._backup.read_bytes())
+        except (FileNotFoundError, DamagedError, ForeignError):
+            state = self._state
+        outcome = (
+            f"The last good copy is in use, with {count_of(len(state.marks), 'mark')}."
+            if state.marks or state.last_mark_id
+            else "There was no good copy, so the review starts empty."
+        )
+        notice = f"store.json was damaged ({why}), and is kept as {aside.name}. {outcome}"
+        last_mark_id = max([state.last_mark_id, *self.pictured_ids()])
+        self._save(state.model_copy(update={"notice": notice, "last_mark_id": last_mark_id}))
+
+    def _stamp_on_disk(self) -> _Stamp:
         try:
             stat = self.path.stat()
         except (FileNotFoundError, NotADirectoryError):
@@ -119,7 +195,8 @@ class Store:
             if not self.folder.is_dir():
                 self.folder.mkdir(parents=True, exist_ok=True)
                 (self.folder / ".gitignore").write_text("*\n")
-            yield
+            with self._lock:
+                yield
         except filelock.Timeout as error:
             raise AnnotateError(f"Another process keeps {self.folder} locked. Try again.") from error
         except OSError as error:
@@ -134,23 +211,3 @@ class Store:
 
 def _empty() -> State:
     return State(version=1, marks=[], batches=[])
-
-
-def _replace(path: Path, content: bytes, *, durable: bool) -> None:
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with scratch.open("wb") as file:
-            file.write(content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
-    # A rename is durable once its folder is synced. Windows cannot open a folder, and need not.
-    if durable and os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

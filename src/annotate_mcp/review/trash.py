@@ -1,4 +1,4 @@
-"""The reviewer's deletions, which can be undone for as long as the server runs."""
+"""The reviewer's deletions and drags, which can be undone for as long as the server runs."""
 
 from collections import deque
 from collections.abc import Collection
@@ -7,62 +7,97 @@ from pathlib import Path
 
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import groups
-from annotate_mcp.review.models import Mark, State
+from annotate_mcp.review.editor import Editor
+from annotate_mcp.review.models import Mark, Placement, State
 from annotate_mcp.review.operations import Review
 from annotate_mcp.review.store import Store
 
-_MOST_DELETIONS = 100
+_MOST_STEPS = 100
 
 
 @dataclass(frozen=True)
-class _Deletion:
+class Memento:
+    """Some marks as they were."""
+
     marks: list[Mark]
     linked: list[Mark]
-    """The rest of their groups, as they were."""
+    """The rest of their groups."""
     pictures: dict[Path, bytes]
 
 
+@dataclass(frozen=True, eq=False)
+class _Step:
+    before: Memento
+    tab: object
+    is_drag: bool
+
+
 class Trash:
-    def __init__(self, store: Store, review: Review) -> None:
+    def __init__(self, store: Store, review: Review, editor: Editor) -> None:
         self._store = store
         self._review = review
-        self._deletions: deque[_Deletion] = deque(maxlen=_MOST_DELETIONS)
+        self._editor = editor
+        self._steps: deque[_Step] = deque(maxlen=_MOST_STEPS)
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._deletions)
+        return bool(self._steps)
 
-    def delete(self, ids: Collection[int]) -> None:
-        state, doomed = self._store.read(), set(ids)
+    def delete(self, ids: Collection[int], tab: object) -> None:
+        if (before := self.remember(ids)).marks:
+            self._review.delete(ids)
+            self._steps.append(_Step(before, tab, is_drag=False))
+
+    def drag(self, mark_id: int, placement: Placement, tab: object) -> Mark:
+        before = self.remember([mark_id])
+        moved = self._editor.replace(mark_id, placement)
+        self._steps.append(_Step(before, tab, is_drag=True))
+        return moved
+
+    def undo(self, tab: object) -> list[int]:
+        """Take back that tab's last step, or else the last of any."""
+        if not self._steps:
+            raise AnnotateError("There is nothing to undo.")
+        step = next((step for step in reversed(self._steps) if step.tab is tab), self._steps[-1])
+        marks = step.before.marks
+        if step.is_drag and self._store.read().with_groups([marks[0].id]):
+            fields = {name: getattr(marks[0], name) for name in Placement.model_fields}
+            self._editor.replace(marks[0].id, Placement(**fields | {"box": marks[0].placed_box}))
+            self._write_pictures(step.before)
+        else:
+            self.bring_back(step.before)
+        self._steps.remove(step)
+        return [mark.id for mark in marks]
+
+    def remember(self, ids: Collection[int]) -> Memento:
+        state, wanted = self._store.read(), set(ids)
         queued, affected = state.queued_ids(), state.with_groups(ids)
         # Its batch may be handed over without it, so a queued mark comes back as one to send.
         marks = [
             mark.model_copy(update={"status": "draft"}) if mark.id in queued and not mark.is_closed else mark
             for mark in affected
-            if mark.id in doomed
+            if mark.id in wanted
         ]
-        if marks:
-            pictures = {path: path.read_bytes() for path in self._store.pictures_of(marks) if path.exists()}
-            self._review.delete(doomed)
-            self._deletions.append(
-                _Deletion(marks, [mark for mark in affected if mark.id not in doomed], pictures)
-            )
+        pictures = {path: path.read_bytes() for path in self._store.pictures_of(marks) if path.exists()}
+        return Memento(marks, [mark for mark in affected if mark.id not in wanted], pictures)
 
-    def undo(self) -> list[int]:
-        """Bring back the marks of the last deletion."""
-        if not self._deletions:
-            raise AnnotateError("There is nothing to undo.")
-        deletion = self._deletions[-1]
-        for path, content in deletion.pictures.items():
-            self._store.write(path, content)
+    def bring_back(self, memento: Memento) -> None:
+        """Those of its marks that have gone."""
+        present = {mark.id for mark in self._store.read().marks}
+        if not (gone := [mark for mark in memento.marks if mark.id not in present]):
+            return
+        self._write_pictures(memento)
         with self._store.edit() as state:
-            for members in groups.by_note(deletion.marks):
+            for members in groups.by_note(gone):
                 _restore(
-                    state, members, [mark.id for mark in deletion.linked if mark.group == members[0].group]
+                    state, members, [mark.id for mark in memento.linked if mark.group == members[0].group]
                 )
-        self._deletions.pop()
-        self._store.remove_unused_pictures(deletion.marks)
-        return [mark.id for mark in deletion.marks]
+        self._store.remove_unused_pictures(gone)
+
+    def _write_pictures(self, memento: Memento) -> None:
+        for path, content in memento.pictures.items():
+            if not path.exists():
+                self._store.write(path, content)
 
 
 def _restore(state: State, members: list[Mark], linked: list[int]) -> None:
@@ -73,7 +108,6 @@ def _restore(state: State, members: list[Mark], linked: list[int]) -> None:
         members = left[0] + members
         shared |= {"note": members[0].note, "references": members[0].references}
     if len({mark.status for mark in members}) > 1:
-        state.unbatch([mark.id for mark in members])
-        shared["status"] = "draft"
+        members = state.unsent(members)
     state.put(mark.model_copy(update=shared) for mark in members)
     groups.dissolve_groups_of_one(state)

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import anyio
 from mcp.server.mcpserver import Context
 
+from annotate_mcp.clients import PROGRESS_SECONDS
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.tools.clients import PROGRESS_SECONDS
 
 T = TypeVar("T")
 

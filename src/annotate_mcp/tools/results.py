@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import anyio
 from mcp.types import CallToolResult, ImageContent, TextContent
 
-from annotate_mcp.tools.clients import RESULT_PICTURE_BYTES, RESULT_PICTURES
+from annotate_mcp.clients import RESULT_PICTURE_BYTES, RESULT_PICTURES
 
 
 def text(words: str) -> CallToolResult:

@@ -2,21 +2,20 @@
 
 import functools
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Annotated, Any, Literal, ParamSpec
 
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.tools import Tool
-from mcp.types import CallToolResult
+from mcp.types import CallToolResult, TextContent
 from pydantic import BeforeValidator, Field
 
+from annotate_mcp import clients
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import Offer, StatusFilter
-from annotate_mcp.review.briefing import count_of
 from annotate_mcp.review.models import Mark
-from annotate_mcp.review.operations import name_ids
+from annotate_mcp.review.wording import count_of, name_ids
 from annotate_mcp.session import Session
-from annotate_mcp.tools import clients
+from annotate_mcp.settings import Settings
 from annotate_mcp.tools.plain import tool
 from annotate_mcp.tools.progress import Reporter
 from annotate_mcp.tools.results import illustrated, text
@@ -27,7 +26,7 @@ MarkIds = Annotated[list[int], BeforeValidator(lambda ids: ids if isinstance(ids
 Side = Annotated[int, Field(ge=100, le=8000)]
 
 
-def review_tools(session: Session) -> list[Tool]:
+def review_tools(session: Session, settings: Settings) -> list[Tool]:
     review, handoff, briefings, window = session.review, session.handoff, session.briefings, session.window
 
     async def annotate_open(
@@ -51,21 +50,19 @@ def review_tools(session: Session) -> list[Tool]:
     ) -> CallToolResult:
         """Park until the reviewer presses Send, then get their notes, each with its element and a picture.
         Returns at once if a batch is waiting. Call it again after every batch and time-out."""
-        if ack:
-            handoff.acknowledge(ack)
         reporter = Reporter(context)
         client = context.session.client_params
         usual = clients.park_seconds(
-            client.client_info.name if client else "", sends_progress=reporter.is_heard
+            client.client_info.name if client else "",
+            settings.client_timeout,
+            sends_progress=reporter.is_heard,
         )
         seconds = usual if timeout_seconds is None else timeout_seconds
-        outcome = await reporter.during(
-            lambda: handoff.wait(seconds, window.prepare), "Waiting for the reviewer"
-        )
+        outcome = await reporter.during(lambda: session.wait(seconds, ack), "Waiting for the reviewer")
         if isinstance(outcome, Offer):
             return await with_shots(briefings.offer(outcome), outcome.marks)
         await window.survey()
-        return text(briefings.no_batch(outcome, window_is_open=window.running is not None))
+        return text(briefings.no_batch(outcome, window_is_open=session.presence.window_is_open))
 
     async def annotate_list(
         status: StatusFilter = "all",
@@ -73,15 +70,12 @@ def review_tools(session: Session) -> list[Tool]:
     ) -> CallToolResult:
         """List marks with their notes and elements. A draft is one that the reviewer has not sent yet."""
         marks = review.find(status, path)
-        return text(
-            briefings.listing(marks, may_read=session.access.may_read, most_bytes=clients.RESULT_TEXT_BYTES)
-        )
+        return text(briefings.listing(marks, may_read=session.access.may_read, whole=False))
 
     async def annotate_inbox() -> CallToolResult:
         """Read again, without waiting, every unacknowledged batch or else the last one sent."""
-        marks = [mark for batch in briefings.inbox_batches() for mark in review.state.marks_of(batch)]
-        await session.shots.finish([mark.id for mark in marks])
-        return await with_shots(briefings.inbox(), marks)
+        await session.shots.finish()
+        return await with_shots(*briefings.inbox(whole=False))
 
     async def annotate_screenshot(
         mark_id: int | None = None, view: Literal["now", "marked"] = "now", full_page: bool = False
@@ -106,9 +100,7 @@ def review_tools(session: Session) -> list[Tool]:
     ) -> CallToolResult:
         """Close marks you have handled. The reviewer sees `note` on each. With `dismiss`, you made no change,
         and `note` says why."""
-        closing = review.close(ids, note, dismissed=dismiss)
-        handoff.acknowledge_marks(ids)
-        return text(briefings.closed(closing))
+        return text(briefings.closed(session.resolve(ids, note, dismiss=dismiss)))
 
     async def annotate_clear(
         ids: MarkIds | None = None, status: StatusFilter | None = None
@@ -148,11 +140,12 @@ def review_tools(session: Session) -> list[Tool]:
                 result = await function(*arguments, **named)
                 if survey == "after":
                     await window.survey()
-                return result
-            finally:
-                with suppress(AnnotateError):
-                    session.presence.called(has_work=bool(review.find("sent")))
+            except BaseException:
                 session.publisher.publish()
+                raise
+            if notice := session.end_call():
+                result.content.append(TextContent(text=notice))
+            return result
 
         return call
 

@@ -1,6 +1,6 @@
 import { centre, clamp, contains, grown } from "../../geometry";
 import type { Anchor, Box, Point } from "../../protocol";
-import { isWithin, surroundingsOf } from "../describe/container";
+import { surroundingsOf, wordsAround } from "../describe/container";
 import { pathTo, rootAt, TEST_ID_SELECTOR, testIdOf } from "../describe/selector";
 import { hasOwnText, wordsBox } from "../describe/text";
 import { rootOf } from "../tree";
@@ -19,7 +19,7 @@ export function anchorTo(element: Element, box: Box, pivot: Point, token: string
   const shareOf = (offset: number, size: number): number =>
     Number(clamp(offset / (size || 1), 0, 1).toFixed(4));
   const share = { x: shareOf(pivot.x - x, width), y: shareOf(pivot.y - y, height) };
-  const { container, height: levels, twins } = surroundingsOf(element);
+  const { words, height: levels, twins } = surroundingsOf(element);
   const testid = testIdOf(element);
   const sharingTestId = [...rootOf(element).querySelectorAll(TEST_ID_SELECTOR)].filter(
     (other) => testIdOf(other) === testid,
@@ -28,7 +28,7 @@ export function anchorTo(element: Element, box: Box, pivot: Point, token: string
     token,
     path: pathTo(element),
     traits: traitsOf(element),
-    within: container?.name ?? "",
+    within: words,
     within_levels: levels,
     twins,
     tag_count: countOf(element.localName, rootOf(element)),
@@ -54,10 +54,6 @@ export function markBox({ share, beyond, is_on_words }: Anchor, node: Element, {
   };
 }
 
-export function isInItsContainer(anchor: Anchor, element: Element): boolean {
-  return anchor.within !== "" && isWithin(element, anchor.within, anchor.within_levels);
-}
-
 /** The element that an anchor describes, if one clearly is it. */
 export function find(anchor: Anchor, lastNode: Element | null): Element | null {
   const root = rootAt(anchor.path);
@@ -78,7 +74,7 @@ export function find(anchor: Anchor, lastNode: Element | null): Element | null {
       element,
       traits: traitsOf(element),
       isInPlace: element === inPlace,
-      isWithin: isInItsContainer(anchor, element),
+      wordsAround: wordsAround(element, anchor.within, anchor.within_levels),
     }));
     return bestOf(anchor, candidates, countOf(was.tag, root))?.element;
   };

@@ -4,8 +4,8 @@ export interface Candidate {
   traits: Traits;
   /** It is where the anchor's selectors lead, or is the node that the mark was last on. */
   isInPlace: boolean;
-  /** Its row or card has the name that the anchor's had. */
-  isWithin: boolean;
+  /** How many of the words that told the anchor's row or card apart are in its own. */
+  wordsAround: number;
 }
 
 const WEIGHTS = {
@@ -22,6 +22,7 @@ const WEIGHTS = {
 };
 const GOOD_ENOUGH = 7;
 const CLEAR_LEAD = 2;
+const SHORTEST_NAME = 10;
 
 type Evidence = Record<keyof typeof WEIGHTS, boolean>;
 
@@ -31,7 +32,15 @@ export function bestOf<C extends Candidate>(
   candidates: C[],
   tagCount: number,
 ): C | undefined {
-  const weighed = candidates.map((candidate) => ({ candidate, evidence: evidenceFor(anchor, candidate) }));
+  const mostWords = candidates.reduce((most, { wordsAround }) => Math.max(most, wordsAround), 1);
+  // A few of its words do for a row that has kept its place while its other cells changed.
+  const isWithin = ({ wordsAround, isInPlace }: Candidate): boolean =>
+    wordsAround === mostWords &&
+    (wordsAround > anchor.within.length / 2 || (isInPlace && tagCount === anchor.tag_count));
+  const weighed = candidates.map((candidate) => ({
+    candidate,
+    evidence: evidenceFor(anchor, candidate, isWithin(candidate)),
+  }));
   const alike = candidates.filter(
     ({ traits }) => traits.tag === anchor.traits.tag && traits.text === anchor.traits.text,
   );
@@ -48,7 +57,7 @@ export function bestOf<C extends Candidate>(
   return isClear ? best.candidate : undefined;
 }
 
-function evidenceFor({ traits: was }: Anchor, { traits, isInPlace, isWithin }: Candidate): Evidence {
+function evidenceFor({ traits: was }: Anchor, { traits, isInPlace }: Candidate, isWithin: boolean): Evidence {
   const has = (trait: keyof Traits): boolean => was[trait] !== "" && traits[trait] === was[trait];
   return {
     id: has("id"),
@@ -67,7 +76,7 @@ function evidenceFor({ traits: was }: Anchor, { traits, isInPlace, isWithin }: C
 function isAnother(anchor: Anchor, evidence: Evidence, twinsNow: number): boolean {
   const hadTwins = anchor.twins > 0;
   // In a row of another name it is another record's, however alike, unless only the name has changed.
-  if (anchor.within) {
+  if (anchor.within.length) {
     const isSurelyIt =
       evidence.id || (evidence.testid && anchor.testid_is_unique) || (evidence.before && evidence.after);
     return !evidence.within && !(isSurelyIt && evidence.text && !hadTwins);
@@ -77,7 +86,12 @@ function isAnother(anchor: Anchor, evidence: Evidence, twinsNow: number): boolea
 }
 
 function isNamed(anchor: Anchor, evidence: Evidence): boolean {
-  return evidence.id || evidence.text || evidence.label || (evidence.testid && anchor.testid_is_unique);
+  if (evidence.id || (evidence.testid && anchor.testid_is_unique)) return true;
+  // Any view may have a "Delete", so one word needs something around it to agree.
+  const hasContext = evidence.within || evidence.before || evidence.after;
+  return (["text", "label"] as const).some(
+    (trait) => evidence[trait] && (hasContext || anchor.traits[trait].length >= SHORTEST_NAME),
+  );
 }
 
 function scoreOf(evidence: Evidence): number {

@@ -1,8 +1,9 @@
 import { centre, contains } from "../../geometry";
 import type { Anchor, Box } from "../../protocol";
+import { wordsAround } from "../describe/container";
 import { rawText } from "../describe/text";
 import { isRendered, lineage } from "../tree";
-import { find, isInItsContainer } from "./anchor";
+import { find } from "./anchor";
 
 /** Holds on to a mark's element while the page changes. */
 export class Tether {
@@ -35,7 +36,7 @@ export class Tether {
   }
 
   #says(element: Element): string {
-    return `${isInItsContainer(this.#anchor, element)} ${rawText(element)}`;
+    return `${wordsAround(element, this.#anchor.within, this.#anchor.within_levels)} ${rawText(element)}`;
   }
 
   #hold(element: Element | null): void {

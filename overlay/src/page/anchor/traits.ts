@@ -6,7 +6,7 @@ import { lineage } from "../tree";
 const LABELS = ["aria-label", "name", "alt", "placeholder", "title"];
 const FARTHEST_NEIGHBOUR = 8;
 
-export type OwnTraits = Omit<Traits, "before" | "after">;
+type OwnTraits = Omit<Traits, "before" | "after">;
 
 export function ownTraitsOf(element: Element): OwnTraits {
   return {

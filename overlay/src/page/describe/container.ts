@@ -14,11 +14,14 @@ const KINDS: [Container["kind"], string][] = [
 ];
 const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading], [class*=title]";
 const MOST_RIVALS = 200;
+const MOST_WORDS = 5;
 /** Row numbers, ticks and initials tell rows apart too, but say nothing. */
 const SHORTEST_TELLING_NAME = 3;
 
-export interface Surroundings {
+interface Surroundings {
   container: Container | null;
+  /** Words that only the container has, its name first. */
+  words: string[];
   /** How many levels above the element the container is. */
   height: number;
   /** The others of its tag that say the same. */
@@ -43,20 +46,20 @@ export function surroundingsOf(element: Element): Surroundings {
       ...siblings.slice(0, MOST_RIVALS),
       ...twinLines.flatMap((other) => other[height] ?? []),
     ]);
-    const name = nameOf(
-      around,
-      element,
-      [...rivals].filter((rival) => !rival.contains(around) && !around.contains(rival)),
-    );
-    if (name) return { container: { kind: kind ?? "item", name }, height, twins: twins.length };
+    const others = [...rivals].filter((rival) => !rival.contains(around) && !around.contains(rival));
+    // Words other than a heading would misname a card, and are worth that only to tell twins apart.
+    const needsHeading = !around.matches(ROW) && (!twins.length || aroundTwins.has(around));
+    const words = wordsOnlyIn(around, element, others, needsHeading);
+    const [name] = words;
+    if (name) return { container: { kind: kind ?? "item", name }, words, height, twins: twins.length };
   }
-  return { container: null, height: 0, twins: twins.length };
+  return { container: null, words: [], height: 0, twins: twins.length };
 }
 
-/** Whether what is `height` levels around `element` has those words, apart from the element's own. */
-export function isWithin(element: Element, name: string, height: number): boolean {
-  const around = lineage(element)[height];
-  return around !== undefined && phrases(around, element).some((phrase) => phrase === name);
+/** How many of those words are in what is `height` levels around `element`, apart from the element's own. */
+export function wordsAround(element: Element, words: string[], height: number): number {
+  const around = words.length ? lineage(element)[height] : undefined;
+  return around ? new Set(phrases(around, element)).intersection(new Set(words)).size : 0;
 }
 
 function twinsOf(element: Element): Element[] {
@@ -66,11 +69,19 @@ function twinsOf(element: Element): Element[] {
   );
 }
 
-function nameOf(container: Element, without: Element, rivals: Element[]): string | undefined {
+function wordsOnlyIn(
+  container: Element,
+  without: Element,
+  rivals: Element[],
+  needsHeading: boolean,
+): string[] {
   const taken = new Set(rivals.flatMap((rival) => [...phrases(rival)]));
+  const ownIn = (part: Element): string[] =>
+    [...phrases(part, without)].filter((phrase) => !taken.has(phrase));
   const heading = container.querySelector(HEADING);
-  const own = [...(heading ? phrases(heading, without) : []), ...phrases(container, without)].filter(
-    (phrase) => !taken.has(phrase),
-  );
-  return own.find((phrase) => phrase.length >= SHORTEST_TELLING_NAME) ?? own[0];
+  const isAbove = heading && heading.compareDocumentPosition(without) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const title = heading && (isAbove || !needsHeading) ? ownIn(heading) : [];
+  const own = [...new Set(title.length || needsHeading ? title : ownIn(container))];
+  const isTelling = (phrase: string): number => Number(phrase.length >= SHORTEST_TELLING_NAME);
+  return own.sort((a, b) => isTelling(b) - isTelling(a)).slice(0, title.length ? 1 : MOST_WORDS);
 }

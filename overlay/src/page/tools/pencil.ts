@@ -1,4 +1,4 @@
-import { bounds } from "../../geometry";
+import { bounds, contains, grown } from "../../geometry";
 import type { Point } from "../../protocol";
 import { Picker } from "../pick";
 import { drawingOf, viewport } from "../placement";
@@ -8,6 +8,8 @@ import type { Kit, Tool } from "./tool";
 
 /** Less than this is a slip of the hand, unless it adds a dot to a drawing. */
 const SHORTEST_STROKE = 4;
+/** How far a stroke may stray past the window's edge. */
+const OVERSHOOT = 40;
 
 /** Draws freehand. While a new drawing's note box is open, further strokes join it. */
 export class Pencil implements Tool {
@@ -35,8 +37,10 @@ export class Pencil implements Tool {
 
   release({ shiftKey }: PointerEvent): void {
     const { marks, host, propose } = this.#kit;
-    const joins = !shiftKey && marks.open?.shape.kind === "stroke" && marks.open.shape.id === null;
-    const open = joins ? marks.open : undefined;
+    const continues = marks.open?.shape.kind === "stroke" && marks.open.shape.id === null;
+    // One picture cannot show a drawing that has been scrolled away, so this is another place of its note.
+    const gathers = shiftKey || (continues && !isInView(marks.open.lines().flat()));
+    const open = continues && !gathers ? marks.open : undefined;
     const stroke = smoothed(this.#points);
     const { width, height } = bounds(stroke);
     if (!open && Math.max(width, height) < SHORTEST_STROKE) return;
@@ -46,11 +50,16 @@ export class Pencil implements Tool {
     const start = lines[0]?.[0] as Point;
     const lie = JSON.stringify([Math.round(start.x), Math.round(start.y), viewport()]);
     const placed = drawingOf("stroke", lines, new Picker(host.element), open?.shape.anchor.token);
-    propose.place(placed, { capture: !open || lie !== this.#pictured, gathers: shiftKey });
+    propose.place(placed, { capture: !open || lie !== this.#pictured, gathers });
     this.#pictured = lie;
   }
 
   tidy(): void {
     this.#sketch.clear();
   }
+}
+
+function isInView(points: Point[]): boolean {
+  const view = grown({ x: 0, y: 0, width: innerWidth, height: innerHeight }, OVERSHOOT);
+  return points.every((point) => contains(view, point));
 }

@@ -1,4 +1,4 @@
-import { BrushCleaning, Check, CircleAlert, Eye, Link, Moon, Unlink, X } from "lucide";
+import { BrushCleaning, Check, CircleAlert, Eye, Link, Moon, Send, Unlink, X } from "lucide";
 import type { Linking } from "../linking";
 import { isBrief, type Notices } from "../notices";
 import type { Review } from "../review";
@@ -30,6 +30,28 @@ export function AccessRequest({ origin, review }: { origin: string; review: Revi
         Allow
       </Button>
       <Button label="Refuse" icon={X} onClick={answer(false)} />
+    </div>
+  );
+}
+
+export function Unconfirmed({ review }: { review: Review }) {
+  const batches = review.situation.value?.unconfirmed ?? [];
+  if (!batches.length) return null;
+  return (
+    <div class="message surface" role="alert">
+      <Icon shape={CircleAlert} />
+      <p>
+        {batches.length === 1 ? `Batch ${batches[0]} is` : `${batches.length} batches are`} unconfirmed: the
+        agent may have missed {batches.length === 1 ? "it" : "them"}.
+      </p>
+      <Button
+        label="To whichever agent waits next"
+        icon={Send}
+        class="worded primary"
+        onClick={() => review.attempt({ type: "resend", batches })}
+      >
+        Resend
+      </Button>
     </div>
   );
 }

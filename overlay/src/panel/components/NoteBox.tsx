@@ -17,7 +17,7 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
   const { note, references } = draft.words.value;
   const spot = controls.spot.value;
   const places = draft.places.value;
-  const stored = draft.marks.value.flatMap((id) => review.groupOf(id));
+  const { stored } = draft;
   const focus = (): void => field.current?.focus({ preventScroll: true });
 
   useLayoutEffect(() => {
@@ -44,14 +44,17 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
   const count = places.length + stored.length;
   const remarks = [
     count > 1 && `One note about ${count} places.`,
+    controls.linking.isOn &&
+      "Still linking: these words are for all of them. Press Done to start another note.",
     stored.some(({ status }) => status !== "draft") && "A change puts it back in To send.",
   ].filter(Boolean);
   const reply = stored[0]?.reply;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: pasting into the field does what dropping does.
     <div
-      class="note surface"
+      class={controls.isGathering.value ? "note aside" : "note surface"}
       ref={box}
+      onPointerEnter={({ buttons }) => !buttons && controls.gather()}
       onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
       onDrop={(event) => attach(event, [...(event.dataTransfer?.files ?? [])])}
     >

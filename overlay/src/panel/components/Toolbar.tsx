@@ -15,13 +15,12 @@ import {
 import { useEffect } from "preact/hooks";
 import type { ToolName } from "../../keys";
 import type { Controls } from "../controls";
+import { SECOND_PRESS_MILLISECONDS } from "../notices";
 import { idsOf, type Review } from "../review";
 import { keyFor, marksCount, withControl } from "../wording";
 import { Button } from "./Button";
 import { Grip } from "./Grip";
 import { Widths } from "./Widths";
-
-const SECOND_PRESS_MILLISECONDS = 4000;
 
 const TOOLS: [ToolName, string, IconNode, string][] = [
   ["comment", "Comment", MessageCircle, " · drag over text · hold Space to use the page"],
@@ -91,7 +90,7 @@ function ReviewButton({ review, isOpen, onClick }: { review: Review; isOpen: boo
       label={elsewhere ? `Unsent: ${here} here, ${elsewhere} on other pages` : "Review and send"}
       hint={keyFor("review")}
       icon={ListChecks}
-      class={review.situation.value?.agent === "working" ? "worded busy" : "worded"}
+      class={review.situation.value?.agent === "working" ? "worded review busy" : "worded review"}
       expanded={isOpen}
       onClick={onClick}
     >

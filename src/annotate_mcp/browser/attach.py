@@ -1,0 +1,42 @@
+"""Joins a browser that the person runs, and leaves it running."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import anyio
+from playwright.async_api import BrowserContext, Error, Page
+
+from annotate_mcp import urls
+from annotate_mcp.browser.launch import CLOSE_SECONDS, driver
+from annotate_mcp.errors import AnnotateError
+
+_CONNECT_SECONDS = 15
+
+
+@asynccontextmanager
+async def attached(address: str) -> AsyncIterator[BrowserContext]:
+    endpoint = (
+        address.strip() if address.strip().startswith(("ws://", "wss://")) else urls.from_typed(address)
+    )
+    async with driver() as playwright:
+        try:
+            browser = await playwright.chromium.connect_over_cdp(
+                endpoint, no_defaults=True, timeout=_CONNECT_SECONDS * 1000
+            )
+        except Error as error:
+            raise AnnotateError(
+                f"No browser answers at {urls.origin(endpoint)}. Start one with --remote-debugging-port "
+                "and a --user-data-dir of its own, or correct ANNOTATE_CDP_URL."
+            ) from error
+        context = browser.contexts[0]
+        # Without a listener, Playwright would dismiss the alerts in every one of the person's tabs.
+        context.on("dialog", lambda _dialog: None)
+        yield context
+
+
+async def give_back(pages: list[Page]) -> None:
+    """Close our tabs. The browser's very last is blanked, because closing it would end the browser."""
+    with anyio.move_on_after(CLOSE_SECONDS, shield=True):
+        for page in pages:
+            with suppress(Error):
+                await (page.close() if len(page.context.pages) > 1 else page.goto("about:blank"))

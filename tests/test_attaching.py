@@ -1,0 +1,109 @@
+"""`ANNOTATE_CDP_URL`: a browser that the person runs."""
+
+import os
+import socket
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness.agent import OFFLINE
+from tests.harness.reviewer import Reviewer, reviewer_at
+from tests.harness.waiting import until
+from tests.samples import BUTTONS
+
+
+@pytest.fixture
+def theirs(shared_window, tmp_path, display, site, playwright, start_agent, resources):
+    """Their own tab, whose `agent` is set to attach to its browser."""
+    [program, *_] = next(
+        each.cmdline()
+        for each in shared_window.agent.process().children(recursive=True)
+        if any("--user-data-dir" in word for word in each.cmdline())
+    )
+    profile = tmp_path / "theirs"
+    flags = [
+        "--no-sandbox",
+        "--no-first-run",
+        "--password-store=basic",
+        "--remote-debugging-port=0",
+        *OFFLINE,
+    ]
+    command = [program.split(" --")[0], *flags, f"--user-data-dir={profile}", site.page("<h1>Private</h1>")]
+    browser = resources.enter_context(
+        subprocess.Popen(command, env=os.environ | display, stderr=subprocess.DEVNULL)
+    )
+    resources.callback(browser.terminate)
+    ready = profile / "DevToolsActivePort"
+    port = until(lambda: ready.exists() and ready.read_text(), 30).split()[0]
+    person = resources.enter_context(reviewer_at(playwright, SimpleNamespace(profile=profile)))
+    person.agent = start_agent({"ANNOTATE_CDP_URL": f"127.0.0.1:{port}", "DISPLAY": ""})
+    expect(person.page.locator("h1")).to_be_visible()
+    return person
+
+
+def opened(person, act):
+    with person.page.context.expect_page() as new:
+        act()
+    return Reviewer(new.value, person.agent)
+
+
+def test_the_loop_runs_in_our_tabs_and_theirs_are_left_alone(theirs, site):
+    agent, size = theirs.agent, theirs.page.evaluate("outerWidth")
+    url = site.page(f"{BUTTONS}<a target='_blank' href='{site.page(BUTTONS)}'>More</a>")
+    ours = opened(theirs, lambda: agent.call("annotate_open", url=url, width=700, height=500))
+    child = opened(theirs, lambda: ours.click("a"))
+    for reviewer, words in ((child, "In the child"), (ours, "In the first")):
+        reviewer.page.bring_to_front()
+        expect(reviewer.button("Comment")).to_be_visible()
+        reviewer.pin("#save", words)
+    ours.send()
+    answer = agent.call("annotate_wait")
+    assert ("> In the child" in answer.text, "> In the first" in answer.text, len(answer.images)) == (
+        True,
+        True,
+        2,
+    )
+
+    theirs.page.bring_to_front()
+    theirs.page.reload()
+    later = opened(theirs, theirs.page.context.new_page)
+    later.page.goto(url)
+    for tab in (theirs, later):
+        assert tab.page.evaluate("document.querySelector('[popover]') ?? window.__annotate__") is None
+    assert theirs.page.evaluate("outerWidth") == size
+    assert agent.call("annotate_screenshot").pictures[0].size == (700, 500)
+    with theirs.page.expect_event("dialog") as asked:
+        theirs.page.evaluate("setTimeout(() => document.title = confirm('Sure?'))")
+    agent.call("annotate_list")
+    asked.value.accept()
+    expect(theirs.page).to_have_title("true")
+
+    agent.call("annotate_close")
+    theirs.until(lambda: theirs.page.context.pages == [theirs.page, later.page])
+
+
+def test_the_overlay_works_after_going_back(theirs, site):
+    url = site.page(f"{BUTTONS}<a href='{site.page('<p>Next</p>')}'>Next</a>")
+    ours = opened(theirs, lambda: theirs.agent.call("annotate_open", url=url))
+    ours.click("a")
+    ours.until(lambda: ours.url != url)
+    ours.page.evaluate("history.back()")
+    ours.until(lambda: ours.page.url == url)
+    expect(ours.button("Comment")).to_be_visible()
+    assert ours.pin("#save")["url"] == url
+
+
+def test_closing_our_last_tab_does_not_end_their_browser(theirs, site):
+    ours = opened(theirs, lambda: theirs.agent.call("annotate_open", url=site.page(BUTTONS)))
+    theirs.page.close()
+    theirs.agent.call("annotate_close")
+    expect(ours.page).to_have_url("about:blank")
+
+
+def test_no_browser_at_that_address(start_agent):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        agent = start_agent({"ANNOTATE_CDP_URL": f"127.0.0.1:{reserved.getsockname()[1]}"})
+        assert "--remote-debugging-port" in agent.refused("annotate_open")
