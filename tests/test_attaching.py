@@ -88,7 +88,7 @@ def test_the_overlay_works_after_going_back(theirs, site):
     url = site.page(f"{BUTTONS}<a href='{site.page('<p>Next</p>')}'>Next</a>")
     ours = opened(theirs, lambda: theirs.agent.call("annotate_open", url=url))
     ours.click("a")
-    ours.until(lambda: ours.url != url)
+    expect(ours.page.locator("p")).to_have_text("Next")
     ours.page.evaluate("history.back()")
     ours.until(lambda: ours.page.url == url)
     expect(ours.button("Comment")).to_be_visible()

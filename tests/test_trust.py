@@ -120,7 +120,8 @@ def test_a_frame_that_takes_the_focus_does_not_get_the_rest_of_a_note(visit):
     reviewer = visit(f"{BUTTONS}<iframe id='lure' srcdoc='<input>'></iframe>")
     reviewer.begin_pin("#save", "first ")
     reviewer.page.evaluate("lure.contentDocument.querySelector('input').focus()")
-    reviewer.until(lambda: reviewer.page.evaluate("document.activeElement !== lure"))
+    reviewer.until(lambda: not reviewer.page.evaluate("lure.contentDocument.hasFocus()"))
+    expect(reviewer.note).to_be_focused()
     reviewer.keyboard.type(SECRET)
     assert reviewer.save()["note"] == f"first {SECRET}"
 

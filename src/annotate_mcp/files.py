@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 
-def replace(path: Path, content: bytes, *, durable: bool) -> None:
-    """One writer at a time: they share the scratch file, so that those of killed processes do not pile up."""
+def replace(path: Path, content: bytes, *, durable: bool) -> os.stat_result:
+    """Returns how the file stood as written. One writer at a time: they share one scratch file."""
     scratch = path.with_name(f".{path.name}.tmp")
     try:
         with scratch.open("wb") as file:
@@ -16,6 +16,7 @@ def replace(path: Path, content: bytes, *, durable: bool) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
+        written = scratch.stat()
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
@@ -26,3 +27,4 @@ def replace(path: Path, content: bytes, *, durable: bool) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+    return written

@@ -1,6 +1,7 @@
 import { isMarkingTool, needsPanelKey, type Shortcut, type ToolName } from "../keys";
 import type { FromPanel, Mode } from "../messages";
 import { sheetOf } from "../sheet";
+import { contentWindowOf } from "./builtins";
 import { Host } from "./host";
 import { PanelLink } from "./link";
 import { Marks } from "./marks/marks";
@@ -128,8 +129,8 @@ export class Overlay {
         this.host.unveil(message.reason);
         break;
       case "blurred":
-        // A frame of the page's can take the focus with no event in this document.
-        if (this.wantsFocus && document.activeElement !== this.host.element) this.focusPanel();
+        // A frame of the page's can take the focus with no event in this document, and no new active element.
+        if (this.wantsFocus && document.hasFocus()) contentWindowOf(this.host.frame)?.focus();
         break;
       case "ping":
         this.#link.send({ type: "pong" });

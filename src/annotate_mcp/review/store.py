@@ -143,8 +143,7 @@ class Store:
 
     def _save(self, state: State) -> None:
         content = self._codec.encode(state)
-        files.replace(self.path, content, durable=True)
-        self._hold(state, self._stamp_on_disk())
+        self._hold(state, _stamp_of(files.replace(self.path, content, durable=True)))
         # The change is made by now, so a disk too full for the copy must not report it as failed.
         with suppress(OSError):
             files.replace(self._backup, content, durable=False)
@@ -184,10 +183,9 @@ class Store:
 
     def _stamp_on_disk(self) -> _Stamp:
         try:
-            stat = self.path.stat()
+            return _stamp_of(self.path.stat())
         except (FileNotFoundError, NotADirectoryError):
             return None
-        return stat.st_ino, stat.st_mtime_ns, stat.st_size
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -207,6 +205,10 @@ class Store:
             f"Cannot {verb} {self.folder} ({error.strerror}). "
             "Mend that, or set ANNOTATE_DIR to another folder."
         )
+
+
+def _stamp_of(stat: os.stat_result) -> _Stamp:
+    return stat.st_ino, stat.st_mtime_ns, stat.st_size
 
 
 def _empty() -> State:
