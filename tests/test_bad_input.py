@@ -89,3 +89,15 @@ def test_a_folder_that_turns_unwritable_keeps_the_words_in_their_box(start_agent
     agent.folder.unlink()
     assert reviewer.save()["note"] == "Precious"
     assert (agent.folder / ".gitignore").read_text() == "*\n"
+
+
+def test_a_drawing_past_the_limit_is_refused(visit, agent):
+    reviewer = visit(
+        """<script>const noise = (n) => 300 + (n * 7919) % 97;
+        PointerEvent.prototype.getCoalescedEvents = () =>
+            Array.from({ length: 21000 }, (_, n) => ({ x: noise(n * n), y: n % 2 ? 200 : 300 }))</script>"""
+    )
+    reviewer.take("Pencil")
+    reviewer.stroke([(300, 200), (400, 300)])
+    expect(reviewer.panel.get_by_role("alert")).to_contain_text("at most 20,000 points", timeout=30_000)
+    assert agent.marks == []

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from annotate_mcp.errors import first_problem
-from annotate_mcp.review.models import FORMAT, Mark, State
+from annotate_mcp.review.models import FORMAT, Batch, Mark, State
 
 
 class DamagedError(Exception):
@@ -19,21 +19,21 @@ class ForeignError(Exception):
 
 class Codec:
     def __init__(self) -> None:
-        self._lines: dict[int, tuple[Mark, str]] = {}
+        self._lines: dict[int, tuple[Mark, bytes]] = {}
 
     def encode(self, state: State) -> bytes:
         self._remember(state.marks)
-        marks = ",\n".join(self._lines[mark.id][1] for mark in state.marks)
-        batches = ",\n".join(batch.model_dump_json(exclude_none=True) for batch in state.batches)
         rest = state.model_dump_json(exclude={"marks", "batches"}, exclude_none=True).removesuffix("}")
-        return f'{rest},\n"marks":[\n{marks}\n],\n"batches":[\n{batches}\n]}}\n'.encode()
+        marks = b",\n".join([line for _, line in self._lines.values()])
+        batches = b",\n".join(map(_line, state.batches))
+        return b'%b,\n"marks":[\n%b\n],\n"batches":[\n%b\n]}\n' % (rest.encode(), marks, batches)
 
     def decode(self, content: bytes) -> State:
         """A mark whose line is as it was comes back as the same object."""
-        stand_ins = {line: f'"\\u0000{mark_id}"' for mark_id, (_, line) in self._lines.items()}
+        stand_ins = {line: b'"\\u0000%d"' % mark_id for mark_id, (_, line) in self._lines.items()}
         try:
-            lines = content.decode(json.detect_encoding(content)).split("\n")
-            data = from_json("\n".join(_abridged(line, stand_ins) for line in lines))
+            lines = content.decode(json.detect_encoding(content)).encode().split(b"\n")
+            data = from_json(b"\n".join(_abridged(line, stand_ins) for line in lines))
         except ValueError as error:
             raise DamagedError("it is not valid JSON" if content.strip() else "it is empty") from error
         match data:
@@ -55,11 +55,15 @@ class Codec:
         self._lines = {
             mark.id: known
             if (known := self._lines.get(mark.id)) and known[0] is mark
-            else (mark, mark.model_dump_json(exclude_none=True))
+            else (mark, _line(mark))
             for mark in marks
         }
 
 
-def _abridged(line: str, stand_ins: dict[str, str]) -> str:
-    record = line.removesuffix(",")
+def _line(record: Mark | Batch) -> bytes:
+    return record.model_dump_json(exclude_none=True).encode()
+
+
+def _abridged(line: bytes, stand_ins: dict[bytes, bytes]) -> bytes:
+    record = line.removesuffix(b",")
     return stand_ins[record] + line[len(record) :] if record in stand_ins else line
