@@ -123,6 +123,18 @@ export interface Erase {
   ids: number[];
 }
 
+export interface Frame {
+  selector: string;
+  origin: string;
+  key: string;
+}
+
+export interface Framing {
+  path: Frame[];
+  box: Box;
+  scale: number;
+}
+
 export interface Hold {
   type: "hold";
   ids: number[];
@@ -185,6 +197,7 @@ export interface Placement {
   box: Box;
   strokes: [number, number][][];
   anchor: Anchor;
+  frame: Framing | null;
   badge: Point;
   viewport: Viewport;
   elements: Element[];
@@ -250,6 +263,7 @@ export interface Shape {
   box: Box;
   strokes: [number, number][][];
   anchor: Anchor;
+  frame: Framing | null;
 }
 
 export interface Sighted {

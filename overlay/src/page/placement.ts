@@ -96,6 +96,7 @@ function placed(
     })),
     anchor: anchorTo(element, figure.box, pivot, token),
     quote: null,
+    frame: null,
   };
   return { placement, element };
 }

@@ -95,8 +95,8 @@ function shapesOf({ review, drafts }: Controls): ShownShape[] {
   const unsaved = drafts.all.value.flatMap(({ key, places, marks }) => {
     const [first] = marks.value;
     const thread = first === undefined ? `draft ${key}` : threadOf(first);
-    return places.value.map(({ kind, box, strokes, anchor }): ShownShape => {
-      return { kind, box, strokes, anchor, id: null, status: "draft", thread, isHidden: false };
+    return places.value.map(({ kind, box, strokes, anchor, frame }): ShownShape => {
+      return { kind, box, strokes, anchor, frame, id: null, status: "draft", thread, isHidden: false };
     });
   });
   return [...stored, ...unsaved];

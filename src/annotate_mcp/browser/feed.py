@@ -47,7 +47,7 @@ def _view(mark: Mark, tab_url: str) -> MarkView:
         or element.tag,
         page=host + (page._replace(scheme="", netloc="").geturl() or "/"),
         reply=mark.replies[-1].text if mark.replies else None,
-        shape=Shape(kind=mark.kind, box=mark.box, strokes=mark.strokes, anchor=mark.anchor)
+        shape=Shape(kind=mark.kind, box=mark.box, strokes=mark.strokes, anchor=mark.anchor, frame=mark.frame)
         if is_here
         else None,
     )

@@ -112,6 +112,8 @@ async def export(
 @asynccontextmanager
 async def _session(settings: Settings) -> AsyncIterator[Session]:
     async with open_session(settings, is_shell=True) as session:
+        if notice := session.store.take_notice():
+            await tell(notice)
         yield session
         if notice := session.end_call():
             await tell(notice)

@@ -35,7 +35,9 @@ class Codec:
             lines = content.decode(json.detect_encoding(content)).encode().split(b"\n")
             data = from_json(b"\n".join(_abridged(line, stand_ins) for line in lines))
         except ValueError as error:
-            raise DamagedError("it is not valid JSON" if content.strip() else "it is empty") from error
+            raise DamagedError(
+                f"it is not valid JSON: {error}" if content.strip() else "it is empty"
+            ) from error
         match data:
             case {"version": int(version), "marks": _} if version > FORMAT:
                 raise ForeignError(f"it is in format {version}, of a newer release. Upgrade annotate-mcp")

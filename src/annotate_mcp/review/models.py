@@ -17,6 +17,7 @@ MAX_REFERENCES = 6
 MAX_REFERENCE_BYTES = 20_000_000
 MAX_QUOTE_LENGTH = 1_000
 MAX_ELEMENTS = 12
+MAX_FRAME_DEPTH = 16
 MAX_TEXT_LENGTH = 120
 MAX_SELECTOR_LENGTH = 4_000
 
@@ -120,6 +121,26 @@ class Anchor(Value):
     passage: Passage | None = None
 
 
+class Frame(Value):
+    """One step into a frame."""
+
+    selector: Selector
+    """Of its element, in the document around it."""
+    origin: PageText
+    key: Selector
+    """Tells it from the other frames of that document, after a reload too."""
+
+
+class Framing(Value):
+    """Where a mark lies that is not in the top document."""
+
+    path: list[Frame] = Field(min_length=1, max_length=MAX_FRAME_DEPTH)
+    box: Box
+    """In the frame's own document."""
+    scale: float = Field(gt=0)
+    """Pixels of the top document to one of the frame's."""
+
+
 class Shape(Value):
     """A mark without its words: all that the page may know of it."""
 
@@ -128,6 +149,7 @@ class Shape(Value):
     strokes: Strokes
     """From the top left of `box`, so that a drawing moves without stretching."""
     anchor: Anchor
+    frame: Framing | None = None
 
 
 class Placement(Shape):
