@@ -12,7 +12,9 @@ from playwright.sync_api import expect
         "document-replaced",
         "focus-trap",
         "hostile-css",
+        "hover-menu",
         "inner-scroller",
+        "moving-target",
         "native-modal",
         "popover",
         "shadow-root",
@@ -25,6 +27,12 @@ def test_a_hard_page_can_be_marked_and_stays_as_it_was(visit, site, name):
     expect(reviewer.button("Comment")).to_be_visible()
     if reviewer.page.locator("[data-click-first]").count():
         reviewer.click("[data-click-first]")
+    if reviewer.page.locator("[data-hover-first]").count():
+        reviewer.mouse.move(*reviewer.point("[data-hover-first]"))
+    if name == "moving-target":
+        reviewer.press("Pause")
+    reviewer.take("Comment")
+    reviewer.mouse.move(700, 500)
     target = reviewer.page.get_by_test_id("target")
     reviewer.begin_pin(target)
     reviewer.keyboard.type("typed")

@@ -1,6 +1,6 @@
 // What the page side and the panel say to each other. No words of the reviewer's ever pass here.
 import type { Shortcut, ToolName } from "./keys";
-import type { Box, MarkView, Placement, Shape, Sighting } from "./protocol";
+import type { Box, Frame, MarkView, Placement, Shape, Sighting, Viewport } from "./protocol";
 
 /** A stored mark's id, or the anchor token of one that is not stored yet. */
 export type MarkKey = number | string;
@@ -23,7 +23,19 @@ export interface Mode {
   /** Whether anything is ticked. */
   canSend: boolean;
   isCurrentTab: boolean;
+  isPaused: boolean;
 }
+
+/** Where a frame's viewport lies in the viewport around it. */
+export interface Pane {
+  frame: Frame;
+  box: Box;
+  /** 0 while the frame is not rendered. */
+  scale: number;
+  around: Viewport;
+}
+
+export type Step = "parent" | "child" | "previous" | "next" | "beneath" | "pin";
 
 /** Untrusted: the panel takes each of these as a proposal. */
 export type FromPage =
@@ -40,6 +52,19 @@ export type FromPage =
   | { type: "left" }
   | { type: "attend" }
   | { type: "sighted"; ticket: number; sighting: Sighting }
+  /** With a port to that frame. One with the same id has gone. */
+  | { type: "frame"; id: number; origin: string }
+  | { type: "located"; ticket: number; pane: Pane | null }
+  | { type: "veiled"; ticket: number }
+  /** The frames in this document may have moved. */
+  | { type: "shifted" }
+  /** With a tool in hand, the pointer has come into this document. */
+  | { type: "entered" }
+  | { type: "leaving" }
+  | { type: "passed" }
+  | { type: "focus" }
+  /** The paths of what is to stay hovered and focused. */
+  | { type: "pose"; hovered: string[]; focused: string[] }
   | { type: "pong" };
 
 export type FromPanel =
@@ -51,5 +76,10 @@ export type FromPanel =
   | { type: "look"; ticket: number; veiled: boolean }
   /** Ends the veil of a look, by its ticket, or of a placement, by its token. */
   | { type: "unveil"; reason: number | string }
+  /** Answered once a frame has been painted without the overlay. */
+  | { type: "veil"; ticket: number; reason: number | string }
+  | { type: "locate"; ticket: number; id: number }
+  | { type: "step"; step: Step }
+  | { type: "focus" }
   | { type: "blurred" }
   | { type: "ping" };

@@ -31,6 +31,7 @@ export type Command =
   | Answer
   | Pull
   | Keep
+  | Pose
   | Attend
   | Report;
 
@@ -209,6 +210,12 @@ export interface Point {
   y: number;
 }
 
+export interface Pose {
+  type: "pose";
+  hovered: string[];
+  focused: string[];
+}
+
 export interface Prefer {
   type: "prefer";
   preferences: Preferences;
@@ -250,6 +257,7 @@ export interface Save {
 export interface Secrets {
   binding: string;
   port: string;
+  frames: string;
 }
 
 export interface Send {

@@ -24,6 +24,15 @@ export function sealBinding(): boolean {
   });
 }
 
+/** All sandboxed frames share one password, so another site's page in one is marked as a whole. */
+export function mayTakePart(): boolean {
+  const isStrangersInSandbox =
+    origin === "null" &&
+    location.protocol.startsWith("http") &&
+    [...location.ancestorOrigins].some((ancestor) => ancestor !== location.origin);
+  return !location.protocol.startsWith("chrome") && !isStrangersInSandbox;
+}
+
 function canReadTop(): boolean {
   try {
     return top?.location.href !== undefined;

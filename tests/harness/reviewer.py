@@ -158,9 +158,9 @@ class Reviewer:
 
     def on_page(self, script):
         """Run a function on the overlay's closed root, which only the debugger can reach."""
-        host = self.devtools.send(
-            "Runtime.evaluate", {"expression": "document.querySelector('[popover=manual]')"}
-        )
+        finding = """[document, ...[...document.querySelectorAll('*')].flatMap((each) => each.shadowRoot ?? [])]
+            .map((root) => root.querySelector('div[popover=manual]')).find(Boolean)"""
+        host = self.devtools.send("Runtime.evaluate", {"expression": finding})
         node = self.devtools.send(
             "DOM.describeNode", {"objectId": host["result"]["objectId"], "pierce": True}
         )

@@ -20,13 +20,18 @@ export const setAttribute = method(Element.prototype.setAttribute);
 export const contentDocumentOf = getter(HTMLIFrameElement.prototype, "contentDocument");
 export const contentWindowOf = getter(HTMLIFrameElement.prototype, "contentWindow");
 export const dataOf = getter(MessageEvent.prototype, "data");
+export const originOf = getter(MessageEvent.prototype, "origin");
+export const sourceOf = getter(MessageEvent.prototype, "source");
+export const portsOf = getter(MessageEvent.prototype, "ports");
 export const port1Of = getter(MessageChannel.prototype, "port1");
 export const port2Of = getter(MessageChannel.prototype, "port2");
-export const post = method<MessagePort, [unknown], void>(MessagePort.prototype.postMessage);
+export const post = method<MessagePort, [unknown, Transferable[]], void>(MessagePort.prototype.postMessage);
 export const startPort = method(MessagePort.prototype.start);
+export const postTo = method<Window, [unknown, string, Transferable[]?], void>(window.postMessage);
 export const nextFrame = requestAnimationFrame.bind(window);
 export const later = setTimeout.bind(window);
-export const { MessageChannel: Channel, MutationObserver, ResizeObserver } = window;
+export const { MessageChannel: Channel, MutationObserver, ResizeObserver, parent: outerWindow } = window;
+export const isTop = window === top;
 
 export function html<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, parent?: Node) {
   return create("http://www.w3.org/1999/xhtml", tag, className, parent) as HTMLElementTagNameMap[Tag];

@@ -167,7 +167,7 @@ function isGraphic(element: Element): boolean {
   );
 }
 
-function isContent(element: Element): boolean {
+export function isContent(element: Element): boolean {
   return element.matches(CONTENT) || hasOwnText(element);
 }
 

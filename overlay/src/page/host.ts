@@ -2,6 +2,7 @@ import { grown } from "../geometry";
 import { ACCENT, BADGE_SIZE, type Box, INK_WIDTH } from "../protocol";
 import { sheetOf } from "../sheet";
 import { append, attachShadow, html, later, MutationObserver, nextFrame, setAttribute } from "./builtins";
+import { CLOSES_AT_A_PRESS, Homes } from "./homes";
 import css from "./page.css";
 
 const SHADOW_REACH = 10;
@@ -13,39 +14,54 @@ export class Host {
   readonly element = html("div", "");
   readonly root = attachShadow(this.element, { mode: "closed" });
   readonly stage = html("div", "stage", this.root);
+  /** Takes the presses that would close a popover, which no listener can keep from the browser. */
+  readonly shield = html("div", "shield", this.stage);
   /** Scrolls with the document, so that marks do not trail behind it. */
   readonly documentLayer = html("div", "layer", this.stage);
   readonly viewportLayer = html("div", "layer fixed", this.stage);
   readonly frame = html("iframe", "panel");
   readonly #veils = new Set<number | string>();
-  readonly #watcher = new MutationObserver(() => nextFrame(() => this.mount()));
-  readonly #onPanelFrame: (frame: HTMLIFrameElement) => void;
+  readonly #watcher = new MutationObserver(() => nextFrame(() => this.remount()));
+  readonly #onPanelFrame: ((frame: HTMLIFrameElement) => void) | null;
+  readonly #homes = new Homes();
+  #isWanted = false;
 
-  constructor(onPanelFrame: (frame: HTMLIFrameElement) => void) {
+  /** Only the top document's has a panel. */
+  constructor(onPanelFrame: ((frame: HTMLIFrameElement) => void) | null) {
     this.#onPanelFrame = onPanelFrame;
     setAttribute(this.element, "popover", "manual");
     setAttribute(this.frame, "sandbox", "allow-scripts");
     setAttribute(this.frame, "title", "Annotate");
-    append(this.stage, this.frame);
-    const sizes = `--accent:${ACCENT};--ink:${INK_WIDTH}px;--badge:${BADGE_SIZE}px`;
-    this.root.adoptedStyleSheets = [sheetOf(`.stage{${sizes}}${css}`)];
+    if (onPanelFrame) append(this.stage, this.frame);
   }
 
-  /** Puts the host on top, inside whatever would otherwise make it inert. Safe to call at any time. */
+  /** Until this is called, the document is as if we were not there. */
   mount(): void {
+    if (this.#isWanted) return;
+    this.#isWanted = true;
+    const sizes = `--accent:${ACCENT};--ink:${INK_WIDTH}px;--badge:${BADGE_SIZE}px`;
+    this.root.adoptedStyleSheets = [sheetOf(`.stage{${sizes}}${css}`)];
+    this.remount();
+  }
+
+  /** Puts the host on top, inside whatever would make it inert or close at a press on it. Safe at any time. */
+  remount(): void {
     const { element, top } = this;
-    if (top !== document.documentElement) return;
-    const home = [...document.querySelectorAll(":modal")].findLast(canHoldChildren) ?? top;
+    if (!this.#isWanted || top !== document.documentElement) return;
+    const home = this.#homes.topmost() ?? top;
     if (!element.isConnected) append(home, element);
     // Appending would blank the panel's frame.
     else if (element.parentNode !== home) home.moveBefore(element, null);
-    this.#onPanelFrame(this.frame);
+    this.#onPanelFrame?.(this.frame);
+    this.stage.classList.toggle("shielding", home.matches(CLOSES_AT_A_PRESS));
     element.inert = false;
     element.hidePopover();
     element.showPopover();
     this.stage.style.zoom = `${1 / element.currentCSSZoom}`;
     this.#watcher.disconnect();
     this.#watcher.observe(top, { childList: true, subtree: home !== top });
+    if (home.getRootNode() !== document)
+      this.#watcher.observe(home.getRootNode(), { childList: true, subtree: true });
     this.#watcher.observe(element, { attributeFilter: ["inert"] });
   }
 
@@ -73,8 +89,4 @@ export class Host {
     this.#veils.delete(reason);
     this.stage.classList.toggle("veiled", this.#veils.size > 0);
   }
-}
-
-function canHoldChildren(element: Element): boolean {
-  return !element.matches("video, img, canvas, iframe, svg") && !element.shadowRoot;
 }

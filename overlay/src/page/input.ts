@@ -31,7 +31,10 @@ export class Input {
     if (!overlay || !event.isTrusted) return;
     if (event.type === "pointerdown" || event.type === "pointermove") overlay.attend();
     const { pointer, host } = overlay;
-    if (!overlay.tool && event.target !== host.element) {
+    if (event.type === "pointermove") pointer.at = { x: event.x, y: event.y };
+    if (event.type === "pointerover") overlay.notePointer();
+    if (overlay.tool) host.mount();
+    else if (!event.composedPath().includes(host.element)) {
       if (event.type === "pointerdown") overlay.leaveNote();
       return;
     }
@@ -43,16 +46,22 @@ export class Input {
     else if (event.type === "pointerout" && isLeaving(event, host.element)) pointer.leave();
     else if (event.type === "pointerup" || event.type === "pointercancel") {
       pointer.release(event);
-      if (overlay.wantsFocus) overlay.focusPanel();
+      if (overlay.wantsFocus) overlay.focus.lend();
     }
   };
 
   readonly #onFocus = (event: FocusEvent): void => {
     const overlay = this.#overlay();
-    if (!overlay?.wantsFocus || !event.isTrusted) return;
+    if (!overlay || !event.isTrusted) return;
+    // A modal in a shadow root opens with no other event that reaches us.
+    if (event.type === "focusin" && event.composedPath().some(isHiddenModal)) overlay.host.remount();
+    // The toolbar is pressed before we hear of a tool, and a menu must not close for that.
+    const isForPanel = overlay.focus.isPointerOnPanel && (event.type === "blur" || event.type === "focusout");
+    if (isForPanel) overlay.focus.lose(event.composedPath()[0]);
+    else if (!overlay.wantsFocus) return;
     event.stopImmediatePropagation();
     // A script took the focus, and would get the rest of the note.
-    if (event.type === "focusin" && event.target !== overlay.host.element) overlay.focusPanel();
+    if (event.type === "focusin" && event.composedPath()[0] !== overlay.host.element) overlay.focus.lend();
   };
 
   readonly #onKey = (event: KeyboardEvent): void => {
@@ -62,17 +71,35 @@ export class Input {
     const isDown = event.type === "keydown";
     const shortcut = isDown ? shortcutPressed(event) : undefined;
     // A click that passed through has taken the focus along, so the key is let go in the page.
-    if (overlay.isPassing && (event.code === PASS_THROUGH ? !isDown : isDown)) overlay.pass(false);
+    if (overlay.isPassing && (event.code === PASS_THROUGH ? !isDown : isDown)) overlay.endPassing();
     else if (overlay.isPassing && event.code === PASS_THROUGH) event.preventDefault();
-    if (shortcut && overlay.takeShortcut(shortcut, isInTextField(event))) {
+    // A key that gets here while the panel should have the focus is a note's, and not the page's.
+    if (
+      (shortcut && overlay.takeShortcut(shortcut, isInTextField(event))) ||
+      (overlay.wantsFocus && isTyping(event))
+    ) {
       event.stopImmediatePropagation();
       event.preventDefault();
     }
   };
 }
 
+function isTyping({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return key.length === 1 && !ctrlKey && !metaKey;
+}
+
+function isHiddenModal(node: EventTarget): boolean {
+  return (
+    node instanceof HTMLDialogElement &&
+    node.getRootNode() !== document &&
+    !node.querySelector("[popover=manual]")
+  );
+}
+
 function isLeaving({ target, relatedTarget }: PointerEvent, ours: Element): boolean {
-  return !relatedTarget || relatedTarget === ours || target === ours;
+  return (
+    !relatedTarget || relatedTarget === ours || target === ours || relatedTarget instanceof HTMLIFrameElement
+  );
 }
 
 function isOnScrollbar(event: PointerEvent): boolean {

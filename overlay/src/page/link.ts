@@ -8,36 +8,61 @@ import {
   port1Of,
   port2Of,
   post,
+  postTo,
   startPort,
   transferring,
 } from "./builtins";
+
+interface Listener {
+  connected(): void;
+  receive(message: FromPanel): void;
+}
 
 /** The page side's end of the port to the panel. */
 export class PanelLink {
   #port: MessagePort | undefined;
   #panel: Window | undefined;
-  readonly #secret: string;
-  readonly #onMessage: (message: FromPanel) => void;
+  readonly #listener: Listener;
 
-  constructor(secret: string, onMessage: (message: FromPanel) => void) {
-    this.#secret = secret;
-    this.#onMessage = onMessage;
+  constructor(listener: Listener) {
+    this.#listener = listener;
   }
 
-  /** Each time its frame enters the document, there is a new panel in it. */
-  connect(frame: HTMLIFrameElement): void {
+  get isConnected(): boolean {
+    return this.#port !== undefined;
+  }
+
+  /** For the top document. Each time the panel's frame enters it, there is a new panel in that. */
+  connect(frame: HTMLIFrameElement, secret: string): void {
     const panel = contentWindowOf(frame);
     // A frame that we can look into has lost its sandbox, and the page could listen there.
     if (!panel || panel === this.#panel || contentDocumentOf(frame)) return;
     this.#panel = panel;
     const channel = new Channel();
-    this.#port = port1Of(channel);
-    listen<MessageEvent>(this.#port, "message", (event) => this.#onMessage(dataOf(event)));
-    startPort(this.#port);
-    panel.postMessage(this.#secret, "*", transferring(port2Of(channel)));
+    postTo(panel, secret, "*", transferring(port2Of(channel)));
+    this.#open(port1Of(channel));
   }
 
-  send(message: FromPage): void {
-    if (this.#port) post(this.#port, message);
+  /** For a frame. Anyone around it can offer a port, so the first word through it must be the password. */
+  consider(port: MessagePort, password: string): void {
+    listen<MessageEvent>(port, "message", (event) => dataOf(event) === password && this.#open(port), {
+      once: true,
+    });
+    startPort(port);
+  }
+
+  send(message: FromPage, port?: MessagePort): void {
+    if (this.#port) post(this.#port, message, port ? transferring(port) : []);
+  }
+
+  #open(port: MessagePort): void {
+    this.#port = port;
+    listen<MessageEvent>(
+      port,
+      "message",
+      (event) => this.#port === port && this.#listener.receive(dataOf(event)),
+    );
+    startPort(port);
+    this.#listener.connected();
   }
 }

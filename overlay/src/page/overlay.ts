@@ -1,12 +1,17 @@
 import { isMarkingTool, needsPanelKey, type Shortcut, type ToolName } from "../keys";
 import type { FromPanel, Mode } from "../messages";
-import { sheetOf } from "../sheet";
-import { contentWindowOf } from "./builtins";
+import { isTop, listen, nextFrame } from "./builtins";
+import { Focus } from "./focus";
+import type { Frames } from "./frames";
 import { Host } from "./host";
-import { PanelLink } from "./link";
+import type { PanelLink } from "./link";
 import { Marks } from "./marks/marks";
+import { Picker } from "./pick";
 import { Pointer } from "./pointer";
+import { Pose } from "./pose";
 import { Proposals } from "./proposals";
+import { Stillness } from "./stillness";
+import { ToolSheet } from "./tool-sheet";
 import { Comment } from "./tools/comment";
 import { Eraser } from "./tools/eraser";
 import { Outline } from "./tools/outline";
@@ -17,32 +22,41 @@ import type { Tool } from "./tools/tool";
 /** How long the overlay stays hidden at most, should the server never say that it has its picture. */
 const LOOKING_VEIL_MILLISECONDS = 12_000;
 
-// A frame would keep the pointer to itself, so it is marked as a whole.
-const PAGE_WITH_TOOL = `
-  * { cursor: crosshair !important; touch-action: pinch-zoom !important }
-  iframe, embed, object { pointer-events: none !important }`;
+const AT_REST: Mode = {
+  tool: null,
+  open: null,
+  isEngaged: false,
+  canSend: false,
+  isCurrentTab: true,
+  isPaused: false,
+};
 
 /** The page side of one document: it shows marks, runs the tool in hand and reports to the panel. */
 export class Overlay {
   readonly host: Host;
   readonly pointer: Pointer;
+  readonly focus: Focus;
   isPassing = false;
   readonly #link: PanelLink;
+  readonly #frames: Frames;
   readonly #marks: Marks;
+  readonly #pose: Pose;
   readonly #tools: Record<ToolName, Tool>;
-  readonly #toolSheet = sheetOf(PAGE_WITH_TOOL);
-  #mode: Mode = { tool: null, open: null, isEngaged: false, canSend: false, isCurrentTab: true };
-  #focusToRestore: Element | null = null;
+  readonly #toolSheet = new ToolSheet();
+  readonly #stillness = new Stillness();
+  #mode = AT_REST;
 
-  constructor(portSecret: string) {
-    const link = new PanelLink(portSecret, (message) => this.#receive(message));
-    const host = new Host((frame) => link.connect(frame));
+  constructor(link: PanelLink, frames: Frames, onPanelFrame: ((frame: HTMLIFrameElement) => void) | null) {
+    const host = new Host(onPanelFrame);
     const marks = new Marks(host, (box) => link.send({ type: "spot", box }));
     const kit = { host, marks, outline: new Outline(host), propose: new Proposals(host, marks, link) };
     this.host = host;
     this.pointer = new Pointer(kit, () => this.tool);
+    this.focus = new Focus(host, link);
     this.#link = link;
+    this.#frames = frames;
     this.#marks = marks;
+    this.#pose = new Pose(link, host.element);
     this.#tools = {
       comment: new Comment(kit),
       pencil: new Pencil(kit),
@@ -50,7 +64,9 @@ export class Overlay {
       arrow: new Ruler(kit, "arrow"),
       erase: new Eraser(kit),
     };
-    host.mount();
+    const shifted = () =>
+      this.#mode.open !== null && frames.elements.length && link.send({ type: "shifted" });
+    listen(document, "scroll", shifted, { passive: true });
   }
 
   /** The tool that has the pointer. */
@@ -65,11 +81,11 @@ export class Overlay {
   /** Returns false for a key that is the page's to handle. */
   takeShortcut(shortcut: Shortcut, isInTextField: boolean): boolean {
     const isOurs = this.#mode.isEngaged || (shortcut === "send" && this.#mode.canSend && !isInTextField);
-    if (["escape", "send", "undo"].includes(shortcut) && !isOurs) return false;
+    if (!this.#link.isConnected || (["escape", "send", "undo"].includes(shortcut) && !isOurs)) return false;
+    if (!needsPanelKey(shortcut)) this.#link.send({ type: "shortcut", shortcut });
     // Taken at once, so that the page hears no blur and the very next click is already a mark.
     if (isMarkingTool(shortcut)) this.#setMode({ ...this.#mode, tool: shortcut, isEngaged: true });
-    if (!needsPanelKey(shortcut)) this.#link.send({ type: "shortcut", shortcut });
-    if (shortcut !== "escape") this.focusPanel();
+    if (shortcut !== "escape") this.focus.lend();
     return true;
   }
 
@@ -80,36 +96,45 @@ export class Overlay {
     });
   }
 
+  /** The key that lends the pointer was let go here, and every frame must know. */
+  endPassing(): void {
+    this.pass(false);
+    this.#link.send({ type: "passed" });
+  }
+
+  notePointer(): void {
+    const { focus, host } = this;
+    const wasOnPanel = focus.isPointerOnPanel;
+    focus.isPointerOnPanel = host.frame.matches(":hover");
+    if (wasOnPanel && !focus.isPointerOnPanel && !this.#mode.isEngaged) focus.giveBack();
+  }
+
   leaveNote(): void {
     if (this.#mode.open === null) return;
     this.#mode = { ...this.#mode, open: null };
-    this.#focusToRestore = null;
+    this.focus.forget();
     this.#link.send({ type: "left" });
-  }
-
-  focusPanel(): void {
-    if (document.activeElement !== this.host.element) this.#focusToRestore ??= document.activeElement;
-    this.host.frame.focus({ preventScroll: true });
   }
 
   attend(): void {
     if (this.#mode.isCurrentTab) return;
-    this.#mode.isCurrentTab = true;
+    this.#mode = { ...this.#mode, isCurrentTab: true };
     this.#link.send({ type: "attend" });
   }
 
   end(): void {
-    this.#setMode({ ...this.#mode, tool: null });
+    this.#setMode({ ...this.#mode, tool: null, isPaused: false });
     this.#marks.show([]);
     this.host.end();
   }
 
-  #receive(message: FromPanel): void {
+  receive(message: FromPanel): void {
     switch (message.type) {
       case "mode":
         this.#setMode(message.mode);
         break;
       case "shapes":
+        if (message.shapes.length) this.host.mount();
         this.#marks.show(message.shapes);
         break;
       case "regions":
@@ -118,6 +143,9 @@ export class Overlay {
       case "pass":
         this.pass(message.isOn);
         break;
+      case "step":
+        this.tool?.step?.(message.step);
+        break;
       case "reveal":
         this.#marks.reveal(message.id);
         break;
@@ -125,12 +153,22 @@ export class Overlay {
         if (message.veiled) this.host.veil(message.ticket, LOOKING_VEIL_MILLISECONDS);
         this.#link.send({ type: "sighted", ticket: message.ticket, sighting: this.#marks.sighting() });
         break;
+      case "veil":
+        this.host.veil(message.reason, LOOKING_VEIL_MILLISECONDS);
+        nextFrame(() => nextFrame(() => this.#link.send({ type: "veiled", ticket: message.ticket })));
+        break;
       case "unveil":
         this.host.unveil(message.reason);
         break;
+      case "locate":
+        if (this.tool) this.#toolSheet.letInto(this.#frames.elements);
+        this.#link.send({ type: "located", ticket: message.ticket, pane: this.#frames.locate(message.id) });
+        break;
+      case "focus":
+        this.focus.lend();
+        break;
       case "blurred":
-        // A frame of the page's can take the focus with no event in this document, and no new active element.
-        if (this.wantsFocus && document.hasFocus()) contentWindowOf(this.host.frame)?.focus();
+        if (this.wantsFocus && document.hasFocus()) this.focus.lend();
         break;
       case "ping":
         this.#link.send({ type: "pong" });
@@ -144,27 +182,29 @@ export class Overlay {
       this.isPassing &&= mode.tool === before.tool;
     });
     this.#marks.setOpen(mode.open);
-    if (before.isEngaged && !mode.isEngaged) this.#restoreFocus();
-    if (mode.open !== null && mode.open !== before.open) this.focusPanel();
+    this.#stillness.isOn = mode.isPaused;
+    if (before.isEngaged && !mode.isEngaged) this.focus.giveBack();
+    if (isTop && mode.open !== null && mode.open !== before.open) this.focus.lend();
   }
 
   #switchTool(change: () => void): void {
     const before = this.tool;
     change();
-    if (this.tool === before) return;
+    const { tool, host } = this;
+    if (tool === before) return;
     this.pointer.abandon(before);
-    this.host.stage.dataset.tool = this.isPassing ? "passing" : (this.#mode.tool ?? "");
-    const others = document.adoptedStyleSheets.filter((sheet) => sheet !== this.#toolSheet);
-    document.adoptedStyleSheets = this.tool ? [...others, this.#toolSheet] : others;
-    if (this.tool) this.focusPanel();
-  }
-
-  #restoreFocus(): void {
-    const element = this.#focusToRestore;
-    this.#focusToRestore = null;
-    if (document.activeElement !== this.host.element) return;
-    this.host.frame.blur();
-    window.focus();
-    if (element instanceof HTMLElement) element.focus({ preventScroll: true });
+    host.stage.dataset.tool = this.isPassing ? "passing" : (this.#mode.tool ?? "");
+    if (!tool) {
+      this.#toolSheet.takeOff();
+      this.#pose.release(this.pointer.at && new Picker(host.element).at(this.pointer.at));
+      return;
+    }
+    if (!before) {
+      this.#pose.hold();
+      this.#toolSheet.putOn(this.#frames.elements);
+      host.remount();
+    }
+    tool.take?.();
+    if (isTop || document.hasFocus()) this.focus.lend();
   }
 }

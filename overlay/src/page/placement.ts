@@ -45,8 +45,12 @@ export function figureOf(lines: Point[][]): Omit<Figure, "kind"> {
 
 export function pinAt({ x, y }: Point, picker: Picker, token?: string): Placed | null {
   const element = picker.at({ x, y });
+  return element && pinOn(element, { x, y }, token);
+}
+
+export function pinOn(element: Element, { x, y }: Point, token?: string): Placed {
   const figure: Figure = { kind: "pin", box: { x, y, width: 0, height: 0 }, strokes: [] };
-  return element && placed(figure, withAncestors(element), { x, y }, token);
+  return placed(figure, withAncestors(element), { x, y }, token);
 }
 
 export function drawingOf(kind: DrawingKind, lines: Point[][], picker: Picker, token?: string): Placed {

@@ -1,15 +1,19 @@
 import { grown } from "../geometry";
+import type { Point } from "../protocol";
 import type { Mark } from "./marks/mark";
 import { Grip } from "./tools/grip";
 import type { Kit, Tool } from "./tools/tool";
 
 /** Gives each gesture to the mark that it starts on, or else to the tool in hand. */
 export class Pointer {
+  /** Where it last was in this document. */
+  at: Point | null = null;
   readonly #kit: Kit;
   readonly #inHand: () => Tool | undefined;
   /** Has the pointer from a press until its release. */
   #holder: Tool | undefined;
   #hovered: Mark | undefined;
+  #isInside = false;
 
   constructor(kit: Kit, inHand: () => Tool | undefined) {
     this.#kit = kit;
@@ -29,6 +33,8 @@ export class Pointer {
       this.#holder.drag?.(event);
       return;
     }
+    if (!this.#isInside) this.#kit.propose.enter();
+    this.#isInside = true;
     const mark = this.#kit.marks.at(event);
     if (mark && !this.#hovered) this.#inHand()?.leave?.();
     this.#hover(mark, event);
@@ -47,6 +53,7 @@ export class Pointer {
 
   leave(): void {
     if (this.#holder) return;
+    this.#isInside = false;
     this.#inHand()?.leave?.();
     this.#hover(undefined, { x: 0, y: 0 });
   }

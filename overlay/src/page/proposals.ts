@@ -38,6 +38,10 @@ export class Proposals {
     this.#link.send({ type: "picked", id });
   }
 
+  enter(): void {
+    this.#link.send({ type: "entered" });
+  }
+
   gesture(isOn: boolean): void {
     this.#link.send({ type: "gesture", isOn });
   }

@@ -24,3 +24,17 @@ export function rootOf(element: Element): Document | ShadowRoot {
 export function isRendered(element: Element): boolean {
   return element.checkVisibility({ visibilityProperty: true });
 }
+
+/** In open shadow roots too. */
+export function* everyElement(root: ParentNode = document): Generator<Element> {
+  for (const element of root.querySelectorAll("*")) {
+    yield element;
+    if (element.shadowRoot) yield* everyElement(element.shadowRoot);
+  }
+}
+
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  return focused;
+}

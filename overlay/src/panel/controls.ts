@@ -3,7 +3,7 @@ import { isMarkingTool, type Shortcut, type ToolName } from "../keys";
 import type { Box, MarkView } from "../protocol";
 import { Drafts } from "./drafts";
 import { Linking } from "./linking";
-import type { PageLink } from "./page-link";
+import type { Page } from "./page";
 import { Review } from "./review";
 import type { Server } from "./server";
 
@@ -13,11 +13,12 @@ const KEY_MILLISECONDS = 2000;
 /** What the reviewer has in hand and open in this tab, and what their keys and buttons do. */
 export class Controls {
   readonly tool = signal<ToolName | null>(null);
+  readonly isPaused = signal(false);
   readonly isListOpen = signal(false);
   /** What the note box points at, in the viewport. */
   readonly spot = signal<Box>({ x: 0, y: 0, width: 0, height: 0 });
   readonly hovered = signal<{ id: number; box: Box } | null>(null);
-  readonly page: PageLink;
+  readonly page: Page;
   readonly review: Review;
   readonly drafts: Drafts;
   readonly linking: Linking;
@@ -27,7 +28,7 @@ export class Controls {
   readonly #isSending = signal(false);
   #touchedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(server: Server, page: PageLink) {
+  constructor(server: Server, page: Page) {
     this.page = page;
     this.review = new Review(server, ({ looks, arrival, changed }) => {
       for (const look of looks) page.send({ type: "look", ...look });

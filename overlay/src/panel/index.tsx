@@ -4,7 +4,7 @@ import { sheetOf } from "../sheet";
 import { App } from "./components/App";
 import { Controls } from "./controls";
 import { listenToKeys } from "./keyboard";
-import { PageLink } from "./page-link";
+import { Page } from "./page";
 import { directPageSide } from "./page-side";
 import { reportRegions } from "./regions";
 import { Server } from "./server";
@@ -19,7 +19,7 @@ export function startPanel(secrets: Secrets): void {
   const start = ({ data, source, ports: [port] }: MessageEvent): void => {
     if (source !== parent || data !== secrets.port || !port) return;
     waiting.abort();
-    const page = new PageLink(port);
+    const page = new Page(port, secrets.frames);
     const controls = new Controls(new Server(secrets.binding), page);
     document.documentElement.lang = "en";
     document.adoptedStyleSheets = [`:root{--accent:${ACCENT}}`, base, dock, list, note].map(sheetOf);

@@ -1,9 +1,17 @@
 import { type Chord, needsPanelKey, PASS_THROUGH, shortcutOf, shortcutPressed } from "../keys";
+import type { Step } from "../messages";
 import type { Controls } from "./controls";
 import { TypeAhead } from "./type-ahead";
 
 /** How far apart the keys of one chord may be let go. */
 const CHORD_MILLISECONDS = 500;
+const STEPS: Record<string, Step> = {
+  ArrowUp: "parent",
+  ArrowDown: "child",
+  ArrowLeft: "previous",
+  ArrowRight: "next",
+  Enter: "pin",
+};
 
 export function listenToKeys(controls: Controls): void {
   const typeAhead = new TypeAhead(controls);
@@ -24,6 +32,12 @@ export function listenToKeys(controls: Controls): void {
       event.code === PASS_THROUGH && event.target === document.body && controls.tool.value !== null;
     if (shortcut || passes) event.preventDefault();
     if (passes) controls.page.send({ type: "pass", isOn: true });
+    const step = controls.tool.value === "comment" && event.target === document.body && stepOf(event);
+    if (step && !controls.drafts.open.value && !typeAhead.isBusy) {
+      event.preventDefault();
+      controls.page.send({ type: "step", step });
+      return;
+    }
     if (!event.repeat && !typeAhead.holds(event) && shortcut) controls.perform(shortcut);
   };
 
@@ -57,4 +71,9 @@ export function listenToKeys(controls: Controls): void {
     controls.page.send({ type: "blurred" });
   });
   for (const type of ["pointerdown", "input", "drop"]) addEventListener(type, () => controls.touched(), true);
+}
+
+function stepOf({ key, shiftKey, altKey, ctrlKey, metaKey }: KeyboardEvent): Step | undefined {
+  if (altKey || ctrlKey || metaKey) return undefined;
+  return shiftKey ? (key === "ArrowDown" ? "beneath" : undefined) : STEPS[key];
 }

@@ -4,19 +4,18 @@ import type { FromPage, FromPanel } from "../messages";
 const MOST_MESSAGES_A_SECOND = 1000;
 const MOST_MARKS_A_SECOND = 40;
 
-/** The panel's end of the port. What comes through it may be the page's own doing. */
+/** The panel's end of a port to one document. What comes through it may be the page's own doing. */
 export class PageLink {
   readonly #port: MessagePort;
-  readonly #listeners: ((message: FromPage) => void)[] = [];
 
   /** Drops what comes too fast or has the wrong form. The server checks the size and every field. */
-  constructor(port: MessagePort) {
+  constructor(port: MessagePort, listener: (message: FromPage, port?: MessagePort) => void) {
     this.#port = port;
     const admitsMessage = limiter(MOST_MESSAGES_A_SECOND);
     const admitsMark = limiter(MOST_MARKS_A_SECOND);
-    port.onmessage = ({ data }: MessageEvent<FromPage>) => {
+    port.onmessage = ({ data, ports }: MessageEvent<FromPage>) => {
       if (!admitsMessage() || !isWellFormed(data) || ("placement" in data && !admitsMark())) return;
-      for (const listener of this.#listeners) listener(data);
+      listener(data, ports[0]);
     };
   }
 
@@ -24,8 +23,8 @@ export class PageLink {
     this.#port.postMessage(message);
   }
 
-  listen(listener: (message: FromPage) => void): void {
-    this.#listeners.push(listener);
+  close(): void {
+    this.#port.close();
   }
 }
 

@@ -19,6 +19,7 @@ export function directPageSide(controls: Controls): void {
         isEngaged: controls.isEngaged,
         canSend: review.ticked.value.length > 0,
         isCurrentTab,
+        isPaused: controls.isPaused.value,
       },
     });
   });
@@ -58,6 +59,9 @@ async function consider(message: FromPage, controls: Controls): Promise<void> {
       break;
     case "left":
       controls.closeNote();
+      break;
+    case "pose":
+      await review.call(message);
       break;
     case "attend":
       await review.call({ type: "attend" });

@@ -18,6 +18,10 @@ export class TypeAhead {
     });
   }
 
+  get isBusy(): boolean {
+    return this.#isInGesture || this.#held.length > 0;
+  }
+
   /** Returns whether the key was held back. Once text is, every key waits its turn. */
   holds(event: KeyboardEvent): boolean {
     const isUnclaimed = this.#isInGesture || !isInTextField(event);

@@ -28,7 +28,9 @@ class Bridge:
     def __init__(self, context: BrowserContext, tabs: Tabs, services: Services) -> None:
         self._tabs = tabs
         self._services = services
-        self._secrets = Secrets(binding=secrets.token_hex(), port=secrets.token_hex())
+        self._secrets = Secrets(
+            binding=secrets.token_hex(), port=secrets.token_hex(), frames=secrets.token_hex()
+        )
         self._panels: dict[Frame, Panel] = {}
         bundle = resources.files(__package__).joinpath("overlay.js").read_text(encoding="utf-8")
         self._script = (

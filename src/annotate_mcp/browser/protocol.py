@@ -12,6 +12,7 @@ from annotate_mcp.review.models import (
     Kind,
     Placement,
     Reference,
+    Selector,
     Shape,
     Status,
     Strokes,
@@ -33,6 +34,8 @@ class Secrets(Value):
     """Shows the server that a call comes from the panel."""
     port: str
     """Shows the panel that a port comes from the page side."""
+    frames: str
+    """From it come the passwords that show a frame that a port leads to the panel."""
 
 
 class Sighted(Value):
@@ -185,6 +188,14 @@ class Answer(Value):
     allowed: bool
 
 
+class Pose(Value):
+    """Keep the elements at these paths hovered and focused, with those around them. Empty paths let go."""
+
+    type: Literal["pose"]
+    hovered: list[Selector] = Field(max_length=32)
+    focused: list[Selector] = Field(max_length=32)
+
+
 class Attend(Value):
     """The reviewer is in this tab."""
 
@@ -219,7 +230,7 @@ Action = (
     | Prefer
     | Answer
 )
-Command = Action | Pull | Keep | Attend | Report
+Command = Action | Pull | Keep | Pose | Attend | Report
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 

@@ -13,6 +13,7 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 from pydantic import TypeAdapter, ValidationError
 
 from annotate_mcp import urls
+from annotate_mcp.browser.poser import Poser
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
 
@@ -38,6 +39,7 @@ _WHY_NO_ANSWER = {
 class Tab:
     def __init__(self, page: Page, *, owns_its_window: bool) -> None:
         self.page = page
+        self.poser = Poser(page)
         self.has_dialog = False
         self.loads = 0
         """Goes up each time the tab loses its document."""

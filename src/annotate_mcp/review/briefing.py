@@ -225,6 +225,7 @@ class Briefings:
             count_of=count_of,
             ids=name_ids,
             page=_page,
+            place_in_element=_place_in_element,
             reference=lambda name: self.named(self._store.reference(name)),
             page_data=self._page_data,
             short_name=_short_name,
@@ -240,6 +241,11 @@ def _others(marks: list[Mark], shown: list[Mark]) -> list[int]:
 def _box(box: Box) -> str:
     size = f" {box.width:.0f}×{box.height:.0f}" if box.width or box.height else ""
     return f"{box.x:.0f},{box.y:.0f}{size}"
+
+
+def _place_in_element(mark: Mark) -> str:
+    place, element = mark.placed_box, mark.elements[0].box
+    return _box(place.model_copy(update={"x": place.x - element.x, "y": place.y - element.y}))
 
 
 def _short_name(element: Element) -> str:

@@ -77,7 +77,7 @@ export class Marks {
 
   /** The mark that a pointer event is on. */
   at(event: PointerEvent): Mark | undefined {
-    if (event.target !== this.#host.element) return undefined;
+    if (event.composedPath()[0] !== this.#host.element) return undefined;
     const node = this.#host.root.elementFromPoint(event.x, event.y)?.closest(".mark");
     return this.#marks.values().find((mark) => mark.node === node);
   }

@@ -1,3 +1,4 @@
+import type { Step } from "../../messages";
 import type { Host } from "../host";
 import type { Marks } from "../marks/marks";
 import type { Proposals } from "../proposals";
@@ -7,6 +8,9 @@ import type { Outline } from "./outline";
 export interface Tool {
   /** Whether a press on a mark is this tool's. Otherwise it edits or moves the mark. */
   readonly takesMarks?: boolean;
+  take?(): void;
+  /** A key asks to move the pick. */
+  step?(step: Step): void;
   hover?(event: PointerEvent): void;
   /** The pointer is no longer over the page, or the tool is put down. */
   leave?(): void;

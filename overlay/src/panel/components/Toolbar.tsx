@@ -8,6 +8,7 @@ import {
   MessageCircle,
   Minus,
   MoveUpRight,
+  Pause,
   Pencil,
   Square,
   Undo2,
@@ -23,7 +24,12 @@ import { Grip } from "./Grip";
 import { Widths } from "./Widths";
 
 const TOOLS: [ToolName, string, IconNode, string][] = [
-  ["comment", "Comment", MessageCircle, " · drag over text · hold Space to use the page"],
+  [
+    "comment",
+    "Comment",
+    MessageCircle,
+    " · drag over text · arrow keys move the pick · hold Space to use the page",
+  ],
   ["pencil", "Pencil", Pencil, ""],
   ["box", "Box", Square, ""],
   ["arrow", "Arrow", MoveUpRight, ""],
@@ -68,6 +74,16 @@ export function Toolbar({ controls }: { controls: Controls }) {
             />
           </div>
           <div class="cluster">
+            <Button
+              label="Pause"
+              hint="animations and video"
+              icon={Pause}
+              class="soft"
+              pressed={controls.isPaused.value}
+              onClick={() => {
+                controls.isPaused.value = !controls.isPaused.value;
+              }}
+            />
             <Widths review={review} />
             <ReviewButton
               review={review}

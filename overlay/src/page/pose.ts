@@ -1,0 +1,44 @@
+import { pathTo } from "./describe/selector";
+import type { PanelLink } from "./link";
+import { isPageItself, lineage } from "./tree";
+
+/** Keeps what is hovered and focused so while a tool is in hand. Scripts hear nothing; styles need the server. */
+export class Pose {
+  readonly #link: PanelLink;
+  readonly #ours: Element;
+  #hovered: Element | null = null;
+
+  constructor(link: PanelLink, ours: Element) {
+    this.#link = link;
+    this.#ours = ours;
+  }
+
+  hold(): void {
+    this.#hovered = this.#innermost(":is(:hover)");
+    const [hovered = [], focused = []] = [this.#hovered, this.#innermost(":focus")].map((element) =>
+      element ? pathTo(element) : [],
+    );
+    this.#link.send({ type: "pose", hovered, focused });
+  }
+
+  /** Tells the page's scripts, at last, that the pointer has moved on to `now`. */
+  release(now: Element | null): void {
+    this.#link.send({ type: "pose", hovered: [], focused: [] });
+    const still = new Set(now ? lineage(now) : []);
+    const left = (this.#hovered ? lineage(this.#hovered) : []).filter((element) => !still.has(element));
+    this.#hovered = null;
+    for (const device of ["pointer", "mouse"]) {
+      left[0]?.dispatchEvent(
+        new PointerEvent(`${device}out`, { bubbles: true, composed: true, relatedTarget: now }),
+      );
+      for (const element of left)
+        element.dispatchEvent(new PointerEvent(`${device}leave`, { relatedTarget: now }));
+    }
+  }
+
+  #innermost(selector: string, root: ParentNode = document): Element | null {
+    const found = [...root.querySelectorAll(selector)].at(-1);
+    if (!found || found === this.#ours || isPageItself(found)) return null;
+    return (found.shadowRoot && this.#innermost(selector, found.shadowRoot)) ?? found;
+  }
+}
