@@ -107,3 +107,14 @@ def test_no_browser_at_that_address(start_agent):
         reserved.bind(("127.0.0.1", 0))
         agent = start_agent({"ANNOTATE_CDP_URL": f"127.0.0.1:{reserved.getsockname()[1]}"})
         assert "--remote-debugging-port" in agent.refused("annotate_open")
+
+
+def test_a_note_is_kept_in_its_box_when_the_server_has_gone(theirs, site):
+    ours = opened(theirs, lambda: theirs.agent.call("annotate_open", url=site.page(BUTTONS)))
+    ours.begin_pin("#save", "Precious")
+    server = theirs.agent.process()
+    for process in [*server.children(recursive=True), server]:
+        process.kill()
+    ours.keyboard.press("Enter")
+    expect(ours.panel.get_by_role("alert")).to_contain_text("The server does not answer", timeout=20_000)
+    expect(ours.note).to_have_value("Precious")

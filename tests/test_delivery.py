@@ -116,6 +116,36 @@ def test_each_batch_goes_to_one_of_two_agents(start_agent):
         del waits[done]
 
 
+def test_an_agent_neither_sees_nor_acknowledges_the_batch_of_another(start_agent):
+    one, other = start_agent(), start_agent()
+    stores.send(one.folder, "Theirs")
+    assert "annotate_wait takes it" in other.call("annotate_inbox").text
+    one.call("annotate_wait")
+    assert "Still open" not in other.call("annotate_wait", ack=1, timeout_seconds=0).text
+    assert "inbox is empty" in other.call("annotate_inbox").text
+    assert one.store["batches"][0]["state"] == "offered"
+
+
+def test_changed_words_that_went_to_another_agent_are_not_closed_unread(start_agent):
+    one, other = start_agent(), start_agent()
+    stores.send(one.folder, "Blue")
+    one.call("annotate_wait")
+    stores.reword_and_send(one.folder, 1, "Blue", "Green")
+    assert notes_in(other.call("annotate_wait").text) == ["Green"]
+    assert "Left open" in one.call("annotate_resolve", ids=[1]).text
+    assert "Resolved 1" in other.call("annotate_resolve", ids=[1]).text
+
+
+def test_an_agent_is_seen_again_after_the_folder_was_deleted(start_agent):
+    agent = start_agent()
+    stores.pin(stores.editor_of(agent.folder), "Old")
+    agent.park()
+    until(lambda: roster.Roster(agent.folder).others())
+    agent.folder.rename(agent.folder.with_name("bin"))
+    stores.pin(stores.editor_of(agent.folder), "New")
+    until(lambda: roster.Roster(agent.folder).others())
+
+
 def test_two_projects_never_mix(start_agent, join, tmp_path):
     one, two = (start_agent(project=tmp_path / name) for name in ("one", "two"))
     waiting = two.park()

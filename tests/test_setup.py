@@ -57,6 +57,22 @@ def test_init_keeps_the_comments_of_toml(shell, tmp_path):
     assert "DISPLAY" in tomllib.loads(path.read_text())["mcp_servers"]["annotate"]["env_vars"]
 
 
+def test_init_adds_to_the_variables_that_codex_passes(shell, tmp_path):
+    path = tmp_path / ".codex" / "config.toml"
+    path.parent.mkdir()
+    path.write_text('[mcp_servers.annotate]\ncommand = "annotate-mcp"\nenv_vars = ["MINE"]\n')
+    shell("init", "codex")
+    assert tomllib.loads(path.read_text())["mcp_servers"]["annotate"]["env_vars"][:2] == ["MINE", "DISPLAY"]
+
+
+def test_init_takes_no_other_server_for_ours(shell, tmp_path):
+    others = {"files": {"command": "serve", "args": ["/code/annotate-mcp"]}, "annotate": {"command": "label"}}
+    (tmp_path / ".mcp.json").write_text(json.dumps({"mcpServers": others}))
+    shell("init", "claude-code")
+    servers = json.loads((tmp_path / ".mcp.json").read_text())["mcpServers"]
+    assert servers == others | {"annotate-mcp": servers["annotate-mcp"]}
+
+
 def test_init_follows_the_nesting_of_opencode_2(shell, tmp_path):
     (tmp_path / "opencode.jsonc").write_text('{"mcp": {"servers": {"other": {"type": "remote"}}}}')
     shell("init", "opencode")
@@ -95,7 +111,9 @@ def test_doctor_finds_all_well_and_changes_nothing(shell, tmp_path, display):
 
 def test_doctor_names_each_fix(shell, tmp_path):
     (tmp_path / ".mcp.json").write_text('{"mcpServers": {"annotate": {"command": "annotate-mcp"}}} // Ours')
-    (tmp_path / "opencode.json").write_text('{"mcp": {"annotate": {"type": "local", "command": ["gone"]}}}')
+    (tmp_path / "opencode.json").write_text(
+        '{"mcp": {"annotate": {"type": "local", "command": ["gone/annotate-mcp"]}}}'
+    )
     (tmp_path / "marks").mkdir()
     (tmp_path / "marks" / "store.json").write_text("{")
     done = shell("doctor", ANNOTATE_BROWSER="gone", ANNOTATE_DIR="marks", ANNOTATE_HEADLES="1")

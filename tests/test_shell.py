@@ -69,6 +69,8 @@ def test_wait_list_and_resolve_do_the_hand_off(shell, folder):
         (["list", "--status", "done"], 2, "'draft', 'sent'"),
         (["export"], 1, "no report was written"),
         (["init", "emacs"], 2, "claude-code, codex"),
+        (["--dir", "~nobody9/x", "list"], 2, "a home folder that does not exist"),
+        (["--cdp-url", "ws://[", "open"], 2, "debugging address"),
         (["--project", "nowhere", "list"], 2, "nowhere is not a folder"),
     ],
 )
@@ -85,6 +87,15 @@ def test_peek_blocks_until_a_batch_is_queued_and_takes_nothing(tmp_path, folder,
     taken = json.loads(shell("wait", "--json").stdout)
     assert (taken["batch"], taken["repeat"]) == (1, False)
     assert shell("wait", "--peek", "--timeout", "0").returncode == 3
+
+
+def test_peek_wakes_for_a_batch_whose_agent_has_gone(start_agent):
+    agent = start_agent()
+    stores.send(agent.folder, "Hello")
+    agent.call("annotate_wait")
+    assert agent.shell("wait", "--peek", "--timeout", "0").returncode == 3
+    agent.process().kill()
+    assert agent.shell("wait", "--peek", "--timeout", "20").returncode == 0
 
 
 def test_each_batch_goes_to_one_of_two_shells(tmp_path, folder):

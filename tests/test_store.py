@@ -70,8 +70,19 @@ def test_an_editors_changes_are_taken_up_and_unknown_fields_kept(start_agent):
         lambda saved: saved.decode().encode("cp1252"),
         lambda saved: saved.replace(b'"kind":"pin"', b'"kind":7'),
         lambda saved: saved.replace(b'"id":2,"status"', b'"id":1,"status"'),
+        lambda saved: saved.replace(b'"batches"', b'"batch"'),
+        lambda saved: saved.replace(b"http://localhost", b"http://[localhost"),
     ],
-    ids=["cut short", "empty", "zeros", "another encoding", "a wrong value", "one id twice"],
+    ids=[
+        "cut short",
+        "empty",
+        "zeros",
+        "another encoding",
+        "a wrong value",
+        "one id twice",
+        "a part missing",
+        "no address",
+    ],
 )
 def test_a_damaged_store_is_set_aside_and_the_last_good_copy_used(store, tmp_path, damage):
     stores.send(store.parent, "Café", "Second")
@@ -90,6 +101,14 @@ def test_damage_with_no_good_copy_reuses_no_number(store, tmp_path):
     (store.parent / "shots" / "7.png").touch()
     assert "the review starts empty" in command_line("list", cwd=tmp_path).stderr
     assert stores.pin(stores.editor_of(store.parent), "New") == 8
+
+
+def test_the_copy_of_a_deleted_store_is_not_overwritten(store):
+    stores.send(store.parent, "Precious")
+    saved = store.read_bytes()
+    store.unlink()
+    stores.send(store.parent, "Afresh")
+    assert [path.read_bytes() for path in store.parent.glob("store.deleted-*")] == [saved]
 
 
 def test_reviewer_and_agent_both_hear_of_damage(start_agent, join):

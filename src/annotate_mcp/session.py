@@ -45,7 +45,7 @@ class Session(Services):
         return await self.handoff.wait(seconds, self.window.prepare)
 
     def resolve(self, ids: Collection[int], note: str, *, dismiss: bool) -> Closing:
-        closing = self.review.close(ids, note, dismissed=dismiss)
+        closing = self.review.close(ids, note, self.handoff.unseen_ids, dismissed=dismiss)
         self.handoff.acknowledge_marks(ids)
         return closing
 
@@ -66,7 +66,7 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
     editor = Editor(store)
     roster = Roster(settings.marks_folder)
     presence = Presence(roster, changes, is_shell=is_shell)
-    briefings = Briefings(store, settings.project, "shell" if is_shell else "agent")
+    briefings = Briefings(store, presence, settings.project)
     publisher = Publisher(store, briefings, changes)
     try:
         async with anyio.create_task_group() as tasks:

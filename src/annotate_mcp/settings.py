@@ -10,6 +10,9 @@ import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from annotate_mcp import urls
+from annotate_mcp.errors import AnnotateError
+
 
 def _split_commas(value: str | list[str]) -> list[str]:
     return value.replace(",", " ").split() if isinstance(value, str) else value
@@ -23,8 +26,25 @@ def _current_project() -> Path:
     return Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd())
 
 
+def _expanded(path: Path) -> Path:
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError(f"{path} names a home folder that does not exist") from None
+
+
+def _debugging_address(typed: str) -> str:
+    address = typed.strip()
+    is_socket = address.startswith(("ws://", "wss://"))
+    try:
+        checked = address and urls.from_typed(f"http{address[2:]}" if is_socket else address)
+    except AnnotateError:
+        raise ValueError("give the browser's debugging address, such as localhost:9222") from None
+    return address if is_socket else checked
+
+
 def _existing_folder(path: Path) -> Path:
-    if not (folder := path.expanduser().resolve()).is_dir():
+    if not (folder := _expanded(path).resolve()).is_dir():
         raise ValueError(f"{path} is not a folder")
     return folder
 
@@ -32,7 +52,7 @@ def _existing_folder(path: Path) -> Path:
 OptionalPath = Annotated[
     Path | None,
     BeforeValidator(lambda value: value or None),
-    AfterValidator(lambda path: path and path.expanduser()),
+    AfterValidator(lambda path: path and _expanded(path)),
 ]
 
 
@@ -46,7 +66,7 @@ class Settings(BaseSettings):
     browser: OptionalPath = None
     browser_args: Annotated[list[str], NoDecode, BeforeValidator(_split_arguments)] = []
     headless: Annotated[bool, BeforeValidator(lambda value: value or False)] = False
-    cdp_url: str = ""
+    cdp_url: Annotated[str, AfterValidator(_debugging_address)] = ""
     client_timeout: Annotated[PositiveFloat | None, BeforeValidator(lambda value: value or None)] = None
     http_token: str = ""
     allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_split_commas)] = []

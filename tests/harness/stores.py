@@ -26,6 +26,12 @@ def send(folder, *notes, about=""):
     return editor.send([pin(editor, note) for note in notes], about).id
 
 
+def reword_and_send(folder, mark_id, was, now):
+    editor = editor_of(folder)
+    editor.write(Edit(marks=[mark_id], words=Words(note=now), was=Words(note=was)))
+    editor.send([mark_id], "")
+
+
 def fill(folder, count, **fields):
     folder.mkdir(exist_ok=True)
     marks = [PIN | {"id": number, "note": f"Note {number}"} | fields for number in range(1, count + 1)]

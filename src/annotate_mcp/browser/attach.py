@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, suppress
 
 import anyio
 from playwright.async_api import BrowserContext, Error, Page
+from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from annotate_mcp import urls
 from annotate_mcp.browser.launch import CLOSE_SECONDS, driver
@@ -14,15 +15,17 @@ _CONNECT_SECONDS = 15
 
 
 @asynccontextmanager
-async def attached(address: str) -> AsyncIterator[BrowserContext]:
-    endpoint = (
-        address.strip() if address.strip().startswith(("ws://", "wss://")) else urls.from_typed(address)
-    )
+async def attached(endpoint: str) -> AsyncIterator[BrowserContext]:
     async with driver() as playwright:
         try:
             browser = await playwright.chromium.connect_over_cdp(
                 endpoint, no_defaults=True, timeout=_CONNECT_SECONDS * 1000
             )
+        except PlaywrightTimeoutError as error:
+            raise AnnotateError(
+                f"The browser at {urls.origin(endpoint)} does not respond. Close any alert or frozen tab "
+                "in it, and try again."
+            ) from error
         except Error as error:
             raise AnnotateError(
                 f"No browser answers at {urls.origin(endpoint)}. Start one with --remote-debugging-port "

@@ -1,5 +1,6 @@
 """The command line. What one command alone needs is imported when it runs, so the others start quickly."""
 
+import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -113,8 +114,9 @@ def resolve(
     numbers = [word.removeprefix("#") for word in " ".join(ids).replace(",", " ").split()]
     if not numbers or not all(number.isdecimal() for number in numbers):
         raise typer.BadParameter("Give the marks' numbers, such as 3 4 7.", param_hint="ID")
+    words = os.fsencode(note).decode(errors="replace")
     anyio.run(
-        partial(shell.resolve, context.obj, [*map(int, numbers)], note, dismiss=dismiss, as_json=as_json)
+        partial(shell.resolve, context.obj, [*map(int, numbers)], words, dismiss=dismiss, as_json=as_json)
     )
 
 

@@ -57,7 +57,8 @@ def entry_in(client: Client, data: Mapping[str, Any]) -> tuple[list[str], dict[s
     if "servers" in servers and "type" not in _table(servers, "servers"):
         keys, servers = [*keys, "servers"], _table(servers, "servers")
     ours = (name for name, entry in servers.items() if isinstance(entry, dict) and _starts_us(entry))
-    name = next(ours, _NAME)
+    spare = _NAME if _is_free(_table(servers, _NAME)) else COMMAND
+    name = next(ours, spare)
     return [*keys, name], _table(servers, name)
 
 
@@ -67,6 +68,10 @@ def lacking(client: Client, data: Mapping[str, Any]) -> dict[str, Any]:
     wanted: dict[str, Any] = {}
     if not any(key in entry for key in ("url", "httpUrl")):
         wanted = {key: value for key, value in client.entry.items() if key not in entry}
+        for key, needed in client.entry.items():
+            has = entry.get(key)
+            if isinstance(needed, list) and isinstance(has, list) and any(each not in has for each in needed):
+                wanted[key] = has + [each for each in needed if each not in has]
         if "command" not in entry:
             program, *arguments = command = _command()
             wanted |= (
@@ -85,9 +90,17 @@ def lacking(client: Client, data: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _starts_us(entry: Mapping[str, Any]) -> bool:
+    """A path names us only as a program: as another server's argument, it may be any folder."""
     parts = [entry.get("command"), entry.get("args")]
-    words = [word for part in parts for word in (part if isinstance(part, list) else [part])]
-    return any(Path(str(word)).stem in (COMMAND, "annotate_mcp") for word in words)
+    program, *arguments = (
+        str(word) for part in parts for word in (part if isinstance(part, list) else [part])
+    )
+    return Path(program).stem == COMMAND or any(word in (COMMAND, "annotate_mcp") for word in arguments)
+
+
+def _is_free(entry: Mapping[str, Any]) -> bool:
+    """One with an address may be ours over HTTP. One with another command is another server."""
+    return "command" not in entry
 
 
 def _table(parent: Mapping[str, Any], key: str) -> dict[str, Any]:

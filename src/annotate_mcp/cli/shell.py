@@ -46,7 +46,8 @@ async def open_window(settings: Settings, url: str | None) -> None:
 
 async def wait(settings: Settings, seconds: float, ack: int | None, *, peek: bool, as_json: bool) -> bool:
     """Returns whether there is a batch."""
-    async with _session(settings) as session:
+    # A hook's words may reach nobody, so it leaves the store's notice to the agent that it wakes.
+    async with open_session(settings, is_shell=True) if peek else _session(settings) as session:
         outcome = await (_peek(session, seconds, ack) if peek else session.wait(seconds, ack))
         if not isinstance(outcome, Offer):
             text = session.briefings.no_batch(outcome, window_is_open=session.presence.window_is_open)

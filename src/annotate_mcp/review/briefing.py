@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from annotate_mcp.geometry import Box
 from annotate_mcp.review import markdown
@@ -13,13 +13,13 @@ from annotate_mcp.review.groups import by_note
 from annotate_mcp.review.handoff import NoBatch, Offer, unacknowledged
 from annotate_mcp.review.models import Batch, Element, Mark
 from annotate_mcp.review.operations import Closing
+from annotate_mcp.review.presence import Presence
+from annotate_mcp.review.roster import SHELL
 from annotate_mcp.review.store import Store
 from annotate_mcp.review.wording import count_of, name_ids
 
 if TYPE_CHECKING:
     from jinja2 import Environment
-
-Reader = Literal["agent", "shell"]
 
 ANSWER_BYTES = 24_000  # What every client shows of one result.
 _FRAME_BYTES = 1_500  # Of those, for the lines around the notes.
@@ -41,10 +41,11 @@ class _Section:
 
 
 class Briefings:
-    def __init__(self, store: Store, project: Path, reader: Reader) -> None:
+    def __init__(self, store: Store, presence: Presence, project: Path) -> None:
         self._store = store
+        self._presence = presence
         self._project = project
-        self._reader = reader
+        self._in_shell = presence.agent == SHELL
         self._sections: dict[tuple[int, bool], _Section] = {}
 
     def offer(self, offer: Offer) -> str:
@@ -62,7 +63,7 @@ class Briefings:
         return self._fitting(marks, len(markdown.blockquote(note).encode()), None)
 
     def no_batch(self, reason: NoBatch, *, window_is_open: bool) -> str:
-        unread = [batch.id for batch in unacknowledged(self._store.read()) if batch.offers > 1]
+        unread = [batch.id for batch in self._ours(unacknowledged(self._store.read())) if batch.offers > 1]
         return self._render(
             "no_batch", reason=reason, window_is_open=window_is_open, open=self._handed_over(), unread=unread
         )
@@ -70,7 +71,8 @@ class Briefings:
     def inbox(self, *, whole: bool) -> tuple[str, list[Mark]]:
         """Every unacknowledged batch, or else the last one, as far as one answer goes; and its marks."""
         state = self._store.read()
-        batches = unacknowledged(state) or state.batches[-1:]
+        among = list if whole else self._ours
+        batches = among(unacknowledged(state)) or among(state.batches)[-1:]
         texts: list[str] = []
         shown: list[Mark] = []
         for batch in batches:
@@ -140,7 +142,7 @@ class Briefings:
         return fitting
 
     def _with_warning(self, text: str, file: str) -> str:
-        if self._reader == "shell" or len(text.encode()) <= ANSWER_BYTES:
+        if self._in_shell or len(text.encode()) <= ANSWER_BYTES:
             return text
         path = markdown.code(self.named(self._store.folder / file))
         return f"This holds one very long note. If your client cuts it short, read {path}.\n{text}"
@@ -164,10 +166,14 @@ class Briefings:
         return known
 
     def _handed_over(self, but: Batch | None = None) -> list[int]:
-        """Open marks that some wait has returned."""
+        """Open marks that a wait has returned, and that are this agent's to close."""
         state = self._store.read()
-        others = state.queued_ids().union(but.marks if but else ())
-        return [mark.id for mark in state.marks if mark.status == "sent" and mark.id not in others]
+        given = (batch for batch in self._ours(state.batches) if batch.state != "queued" and batch != but)
+        ids = {mark_id for batch in given for mark_id in batch.marks}
+        return [mark.id for mark in state.marks if mark.status == "sent" and mark.id in ids]
+
+    def _ours(self, batches: list[Batch]) -> list[Batch]:
+        return [batch for batch in batches if not self._presence.is_another(batch.taken_by)]
 
     def _page_data(self, mark: Mark, is_pictured: bool) -> str:
         """The fullest account of a mark's elements that fits its budget."""
@@ -230,7 +236,7 @@ class Briefings:
             page_data=self._page_data,
             short_name=_short_name,
         )
-        templates.globals.update(folder=self.named(self._store.folder), in_shell=self._reader == "shell")
+        templates.globals.update(folder=self.named(self._store.folder), in_shell=self._in_shell)
         return templates
 
 

@@ -44,6 +44,8 @@ class Codec:
             case {"version": 1, "marks": list(marks), "batches": list()}:
                 known = {f"\0{mark_id}": mark for mark_id, (mark, _) in self._lines.items()}
                 data["marks"] = [known.get(mark, mark) if isinstance(mark, str) else mark for mark in marks]
+            case {"version": 1, "last_mark_id": _}:
+                pass  # Ours, with a part missing.
             case _:
                 raise ForeignError("it is another program's, or a newer release's. Move it away")
         try:

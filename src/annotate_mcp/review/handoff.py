@@ -48,6 +48,7 @@ class Handoff:
             while self._newest_waiter is waiter:
                 changed = self._changes.upcoming()
                 had_window |= self._presence.window_is_open
+                self._closing_is_untold &= not self._presence.window_is_open
                 if due := self._due(self._store.read(), repeats):
                     await prepare(due[0])
                     if self._newest_waiter is waiter and (offer := self._offer(due[0].id, repeats)):
@@ -63,11 +64,12 @@ class Handoff:
         return "superseded"
 
     async def peek(self) -> Offer:
-        """Park until a batch is queued, and take nothing."""
+        """Park until a batch needs an agent, and take nothing."""
         while True:
+            self._presence.refresh()
             changed, state = self._changes.upcoming(), self._store.read()
-            if queued := [batch for batch in unacknowledged(state) if batch.state == "queued"]:
-                return Offer(queued[0], open_marks(state, queued[0]), more_waiting=len(queued) - 1)
+            if idle := [batch for batch in unacknowledged(state) if self._lacks_agent(batch)]:
+                return Offer(idle[0], open_marks(state, idle[0]), more_waiting=len(idle) - 1)
             await changed.wait()
 
     def acknowledge(self, batch_id: int) -> None:
@@ -76,12 +78,21 @@ class Handoff:
             raise AnnotateError(
                 f"No batch {batch_id} has been sent. Leave out ack, or give one you received."
             )
-        self._acknowledge(lambda batch: batch.id == batch_id)
+        self._acknowledge(lambda batch: batch.id == batch_id and self._may_have(batch))
 
     def acknowledge_marks(self, ids: Collection[int]) -> None:
         """A call that names a mark shows that the agent has read its batch, if it is the one that got it."""
         named = set(ids)
-        self._acknowledge(lambda batch: not named.isdisjoint(batch.marks) and self._may_have(batch))
+        self._acknowledge(lambda batch: not named.isdisjoint(batch.marks) and self._was_given(batch))
+
+    def unseen_ids(self) -> set[int]:
+        """The marks that the reviewer has changed in a way that this agent has not been shown."""
+        state = self._store.read()
+        unread = (batch for batch in unacknowledged(state) if not self._was_given(batch))
+        waiting = {mark_id for batch in unread for mark_id in batch.marks}
+        return {
+            mark.id for mark in state.marks if mark.revised and (mark.status == "draft" or mark.id in waiting)
+        }
 
     def unconfirmed(self) -> list[int]:
         """Batches that may never have been read, and that will not come again by themselves any time soon."""
@@ -119,10 +130,20 @@ class Handoff:
         ]
 
     def _may_have(self, batch: Batch) -> bool:
-        return batch.taken_by == self._presence.agent or not self._presence.is_there(batch.taken_by)
+        return not self._presence.is_another(batch.taken_by)
+
+    def _was_given(self, batch: Batch) -> bool:
+        return batch.state == "offered" and batch.taken_by == self._presence.agent
+
+    def _lacks_agent(self, batch: Batch) -> bool:
+        if batch.taken_by is None:
+            return True
+        if self._presence.is_there(batch.taken_by):
+            return batch.state == "queued" and not self._presence.is_working(batch.taken_by)
+        return batch.offers < _MOST_OFFERS
 
     def _offer(self, batch_id: int, repeats: set[tuple[int, int]]) -> Offer | None:
-        with self._store.edit() as state:
+        with self._presence.restored_on_failure(), self._store.edit() as state:
             # Under the store's lock, so that two processes cannot each take the other for gone.
             self._presence.refresh()
             due = self._due(state, repeats)

@@ -1,8 +1,9 @@
 """What `store.json` holds. Places are CSS pixels of the top document unless a field says otherwise."""
 
 from collections.abc import Collection, Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, Field, field_validator
 
@@ -36,7 +37,14 @@ def _within_point_limit(strokes: list[Stroke]) -> list[Stroke]:
     return strokes
 
 
+def _splittable(url: str) -> str:
+    urlsplit(url)
+    return url
+
+
 Strokes = Annotated[list[Stroke], AfterValidator(_within_point_limit)]
+Url = Annotated[str, AfterValidator(_splittable)]
+Time = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
 
 
 class Viewport(Value):
@@ -191,12 +199,12 @@ class Mark(Placement, extra="allow"):
     """Shared by linked marks, which also share their words and status."""
     revised: bool = False
     """The reviewer changed it after sending it."""
-    url: str
+    url: Url
     placed_box: Box
     """`box` follows the element; this stays with `viewport`, `elements` and the shot."""
     attached: bool = True
     replies: list[Reply] = Field(default_factory=list)
-    created_at: datetime
+    created_at: Time
 
     @property
     def is_closed(self) -> bool:
@@ -219,7 +227,7 @@ class Batch(Value, extra="allow"):
     continues: int | None = None
     """The batch that it is the rest of, which was too large for one answer."""
     resent: bool = False
-    sent_at: datetime
+    sent_at: Time
 
 
 class State(BaseModel, extra="allow"):

@@ -1,6 +1,6 @@
 """Finding, closing and deleting marks, and keeping their positions."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -47,18 +47,17 @@ class Review:
             raise AnnotateError(f"No mark {name_ids(unknown)}. {hint}.")
         return [by_id[mark_id] for mark_id in dict.fromkeys(ids)]
 
-    def close(self, ids: Collection[int], note: str, *, dismissed: bool) -> Closing:
-        """Close marks, and with each the rest of its group."""
+    def close(
+        self, ids: Collection[int], note: str, unseen: Callable[[], set[int]], *, dismissed: bool
+    ) -> Closing:
+        """Close marks, and with each the rest of its group, but for those that `unseen` names."""
         require_length(note)
         self.get(ids)
         status: Status = "dismissed" if dismissed else "resolved"
         said = [Reply(author="agent", text=note.strip())] if note.strip() else []
         with self._store.edit() as state:
-            marks, queued = state.with_groups(ids), state.queued_ids()
-            unseen = [
-                mark.id for mark in marks if mark.revised and (mark.status == "draft" or mark.id in queued)
-            ]
-            revised = [mark.id for mark in state.with_groups(unseen)]
+            marks = state.with_groups(ids)
+            revised = [mark.id for mark in state.with_groups(unseen() & {mark.id for mark in marks})]
             state.put(
                 mark.model_copy(
                     update={

@@ -42,6 +42,9 @@ class Presence:
         """Whether a batch should stay with the agent that took it."""
         return self.is_working(agent) if agent == SHELL else agent in self._cards
 
+    def is_another(self, agent: str | None) -> bool:
+        return agent != self.agent and self.is_there(agent)
+
     def is_away(self, agent: str) -> bool:
         """It has gone, or has long been silent."""
         return self._cards.get(agent, Card()).state == "asleep"
@@ -57,9 +60,18 @@ class Presence:
             yield
         finally:
             self._parked -= 1
-            if self._lingering.state != "working":
+            # Of two shells, the one that got nothing must not say that the other has stopped working.
+            if self._lingering.state != "working" and not self.is_working(self.agent):
                 self._become("listening")
             self.refresh()
+
+    @contextmanager
+    def restored_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self._become("listening")
+            raise
 
     def took_batch(self) -> None:
         self._become("working")
@@ -79,7 +91,8 @@ class Presence:
         lingering = Card() if self.agent == SHELL else self._lingering.now()
         own = Card(state="listening") if self._parked else lingering
         own = own.model_copy(update={"has_window": self._has_window})
-        if own != self._posted and self._roster.post(self._roster.own_id, own):
+        is_posted = own == self._posted and (own == Card() or self._roster.has_own_card)
+        if not is_posted and self._roster.post(self._roster.own_id, own):
             self._posted = own
         cards = {**self._roster.others(), self._roster.own_id: own}
         if cards != self._cards:

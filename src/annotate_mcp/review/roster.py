@@ -1,5 +1,6 @@
 """How the processes of one project know of each other: each keeps a card in the folder while it lives."""
 
+import os
 import secrets
 import time
 from contextlib import suppress
@@ -38,11 +39,17 @@ class Roster:
         # The system lets go of it however the process ends.
         self._sign_of_life = filelock.FileLock(self._folder / f"{self.own_id}.lock")
 
+    @property
+    def has_own_card(self) -> bool:
+        return os.path.exists(self._card(self.own_id))  # noqa: PTH110 - `Path.exists` can raise.
+
     def post(self, agent: str, card: Card) -> bool:
         """Returns whether it could. A card never makes the marks' folder."""
         with suppress(OSError):
             self._folder.mkdir(exist_ok=True)
-            if agent == self.own_id and not self._sign_of_life.is_locked:
+            if agent == self.own_id and not self.has_own_card:
+                # A lock on a file that someone has deleted shows nothing.
+                self._sign_of_life.release(force=True)
                 self._sign_of_life.acquire()
             files.replace(self._card(agent), card.model_dump_json().encode(), durable=False)
             return True

@@ -1,12 +1,12 @@
 """The folder that holds a review. Every write is whole or not at all."""
 
+import hashlib
 import os
 import tempfile
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
-from datetime import UTC, datetime
 from pathlib import Path
 
 import filelock
@@ -143,6 +143,9 @@ class Store:
 
     def _save(self, state: State) -> None:
         content = self._codec.encode(state)
+        if not self._stamp and self._backup.exists():
+            # Someone has deleted the store, perhaps by mistake, and this is all that is left of it.
+            self._set_aside("deleted", self._backup.read_bytes())
         self._hold(state, _stamp_of(files.replace(self.path, content, durable=True)))
         # The change is made by now, so a disk too full for the copy must not report it as failed.
         with suppress(OSError):
@@ -153,9 +156,12 @@ class Store:
         self._changes.announce()
 
     def _load(self, stamp: _Stamp) -> None:
-        content = self.path.read_bytes() if stamp else b""
+        if not stamp:
+            self._hold(_empty(), stamp)
+            return
+        content = self.path.read_bytes()
         try:
-            self._hold(self._codec.decode(content) if stamp else _empty(), stamp)
+            self._hold(self._codec.decode(content), stamp)
         except ForeignError as error:
             self._hold(self._state, stamp, self._left_alone(error))
         except DamagedError as error:
@@ -166,8 +172,7 @@ class Store:
 
     def _recover(self, damaged: bytes, why: str) -> None:
         """The damaged file is copied, not moved: a kill just after must not leave no store at all."""
-        aside = self.path.with_name(f"store.damaged-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.json")
-        files.replace(aside, damaged, durable=True)
+        aside = self._set_aside("damaged", damaged)
         try:
             state = self._codec.decode(self._backup.read_bytes())
         except (FileNotFoundError, DamagedError, ForeignError):
@@ -180,6 +185,12 @@ class Store:
         notice = f"store.json was damaged ({why}), and is kept as {aside.name}. {outcome}"
         last_mark_id = max([state.last_mark_id, *self.pictured_ids()])
         self._save(state.model_copy(update={"notice": notice, "last_mark_id": last_mark_id}))
+
+    def _set_aside(self, why: str, content: bytes) -> Path:
+        """Named for its content, so that trying again on a full disk makes no more copies."""
+        aside = self.path.with_name(f"store.{why}-{hashlib.sha256(content).hexdigest()[:12]}.json")
+        files.replace(aside, content, durable=True)
+        return aside
 
     def _stamp_on_disk(self) -> _Stamp:
         try:

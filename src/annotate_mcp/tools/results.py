@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import anyio
 from mcp.types import CallToolResult, ImageContent, TextContent
 
-from annotate_mcp.clients import RESULT_PICTURE_BYTES, RESULT_PICTURES
+from annotate_mcp.clients import RESULT_PICTURE_BYTES
 
 
 def text(words: str) -> CallToolResult:
@@ -16,7 +16,7 @@ def text(words: str) -> CallToolResult:
 async def illustrated(words: str, pngs: Sequence[bytes]) -> CallToolResult:
     result = text(words)
     if pngs:
-        result.content += await anyio.to_thread.run_sync(_pictures, pngs[:RESULT_PICTURES])
+        result.content += await anyio.to_thread.run_sync(_pictures, pngs)
     return result
 
 
