@@ -140,6 +140,35 @@ def test_crops_line_up_at_a_fractional_pixel_ratio(start_agent, join):
     assert is_near(crop, ((left + right) / 2, (top + bottom) / 2), ACCENT)
 
 
+def test_crops_line_up_under_the_browsers_zoom(start_agent, join):
+    agent = start_agent()
+    (agent.profile / "Default").mkdir(parents=True)
+    # Each level is 1.2 times the one before.
+    (agent.profile / "Default" / "Preferences").write_text('{"partition": {"default_zoom_level": {"x": 2}}}')
+    reviewer = join(agent, TILE)
+    mark = reviewer.pin("#tile")
+    assert mark["viewport"]["pixel_ratio"] == pytest.approx(1.44)
+    for view in ("marked", "now"):
+        [crop] = agent.call("annotate_screenshot", mark_id=mark["id"], view=view).pictures
+        left, top, right, bottom = extent(crop, BLUE)
+        assert right - left == pytest.approx(90 * 1.44, abs=2)
+        assert is_near(crop, ((left + right) / 2, (top + bottom) / 2), ACCENT)
+
+
+def test_built_ins_that_old_libraries_patch_break_nothing(visit):
+    reviewer = visit(f"""{BUTTONS}<script>
+        Array.from = (list) => Array.prototype.slice.call(list);
+        Array.prototype.toJSON = Object.prototype.extend = function () {{ return 'patched' }};
+        window.setTimeout = window.requestAnimationFrame = window.MutationObserver = window.Promise = () => {{}};
+        EventTarget.prototype.addEventListener = Node.prototype.appendChild = Element.prototype.attachShadow = null;
+    </script>""")
+    reviewer.keyboard.press("Alt+C")
+    expect(reviewer.button("Comment")).to_have_attribute("aria-pressed", "true")
+    reviewer.click("#save")
+    reviewer.write("Still works")
+    assert first_id(reviewer.save()) == "save"
+
+
 def test_the_overlay_comes_back_when_a_framework_removes_it(visit):
     reviewer = visit(BUTTONS)
     before = reviewer.panel

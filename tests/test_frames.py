@@ -118,6 +118,22 @@ def test_the_key_works_with_the_focus_in_a_frame_and_its_page_hears_no_note(visi
     assert "x" not in inside(reviewer, "#field").evaluate("(field) => document.title + field.value")
 
 
+@pytest.mark.parametrize("host", ["localhost", "other.test"])
+def test_a_hover_menu_in_a_frame_is_held_until_the_tool_is_down(visit, site, host):
+    menu = """<style>nav:not(:hover) #item { display:none }</style>
+        <nav style="width:200px"><p id="products">Products</p><p id="item">Kettles</p></nav>"""
+    reviewer = visit(framed(site.page(menu, host=host)))
+    reviewer.mouse.move(*reviewer.point(inside(reviewer, "#products")), steps=2)
+    item = inside(reviewer, "#item")
+    take(reviewer, "Comment", item)
+    reviewer.mouse.move(500, 400, steps=2)
+    assert reviewer.pin(item, across=0.1)["elements"][0]["id"] == "item"
+    reviewer.mouse.move(500, 400, steps=2)
+    expect(item).to_be_visible()
+    reviewer.keyboard.press("Escape")
+    expect(item).to_be_hidden()
+
+
 def test_a_frame_that_runs_no_scripts_is_marked_as_a_whole(visit, site):
     reviewer = visit(framed(site.page(BUTTONS), "sandbox"))
     assert reviewer.pin("#pane")["elements"][0]["tag"] == "iframe"

@@ -63,8 +63,8 @@ export type FromPage =
   | { type: "leaving" }
   | { type: "passed" }
   | { type: "focus" }
-  /** The paths of what is to stay hovered and focused. */
-  | { type: "pose"; hovered: string[]; focused: string[] }
+  /** The paths of what is to stay hovered and focused. The panel fills in `frames`. */
+  | { type: "pose"; frames: string[]; hovered: string[]; focused: string[] }
   | { type: "pong" };
 
 export type FromPanel =

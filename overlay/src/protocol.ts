@@ -212,6 +212,7 @@ export interface Point {
 
 export interface Pose {
   type: "pose";
+  frames: string[];
   hovered: string[];
   focused: string[];
 }

@@ -45,6 +45,11 @@ class Reviewer:
     def note(self):
         return self.panel.get_by_role("textbox", name="Note")
 
+    @property
+    def tool(self):
+        """The one in hand, as the page side has it."""
+        return self.on_page("function () { return this.firstChild.dataset.tool }")
+
     def button(self, name):
         return self.panel.get_by_role("button", name=re.compile(f"^{name}"))
 
@@ -69,9 +74,7 @@ class Reviewer:
     def take(self, tool):
         self.keyboard.press("Alt+X" if tool == "Erase" else f"Alt+{tool[0]}")
         expect(self.button(tool)).to_have_attribute("aria-pressed", "true")
-        self.until(
-            lambda: self.on_page("function () { return this.firstChild.dataset.tool }") == tool.lower()
-        )
+        self.until(lambda: self.tool == tool.lower())
 
     def write(self, words):
         expect(self.note).to_be_focused()

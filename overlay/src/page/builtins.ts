@@ -19,6 +19,7 @@ export const attachShadow = method(Element.prototype.attachShadow);
 export const setAttribute = method(Element.prototype.setAttribute);
 export const contentDocumentOf = getter(HTMLIFrameElement.prototype, "contentDocument");
 export const contentWindowOf = getter(HTMLIFrameElement.prototype, "contentWindow");
+export const nextSiblingOf = getter(Node.prototype, "nextSibling");
 export const dataOf = getter(MessageEvent.prototype, "data");
 export const originOf = getter(MessageEvent.prototype, "origin");
 export const sourceOf = getter(MessageEvent.prototype, "source");

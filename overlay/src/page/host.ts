@@ -1,7 +1,16 @@
 import { grown } from "../geometry";
 import { ACCENT, BADGE_SIZE, type Box, INK_WIDTH } from "../protocol";
 import { sheetOf } from "../sheet";
-import { append, attachShadow, html, later, MutationObserver, nextFrame, setAttribute } from "./builtins";
+import {
+  append,
+  attachShadow,
+  html,
+  later,
+  MutationObserver,
+  nextFrame,
+  nextSiblingOf,
+  setAttribute,
+} from "./builtins";
 import { CLOSES_AT_A_PRESS, Homes } from "./homes";
 import css from "./page.css";
 
@@ -41,6 +50,7 @@ export class Host {
     this.#isWanted = true;
     const sizes = `--accent:${ACCENT};--ink:${INK_WIDTH}px;--badge:${BADGE_SIZE}px`;
     this.root.adoptedStyleSheets = [sheetOf(`.stage{${sizes}}${css}`)];
+    this.#hideFromHydration();
     this.remount();
   }
 
@@ -88,5 +98,15 @@ export class Host {
   unveil(reason: number | string): void {
     this.#veils.delete(reason);
     this.stage.classList.toggle("veiled", this.#veils.size > 0);
+  }
+
+  /** React 18 throws a served document away if it finds anything after `<body>`. */
+  #hideFromHydration(): void {
+    const { body } = document;
+    const get = (): Node | null => {
+      const next = nextSiblingOf(body);
+      return next === this.element ? nextSiblingOf(next) : next;
+    };
+    if (body) Reflect.defineProperty(body, "nextSibling", { configurable: true, get });
   }
 }

@@ -7,7 +7,7 @@ import { covered, pointedAt } from "./coverage";
 import { describe } from "./describe/element";
 import { badgeOf } from "./marks/badge";
 import type { Picker } from "./pick";
-import { lineage } from "./tree";
+import { lineage, rootOf } from "./tree";
 
 const LEVELS = 4;
 
@@ -76,8 +76,12 @@ export function quotationOf(range: Range): Placed | null {
   return { placement, element };
 }
 
+/** A part of a web component is cited with the component, however deep in it the part lies. */
 function withAncestors(element: Element): [Element, ...Element[]] {
-  return [element, ...lineage(element).slice(1, LEVELS)];
+  const around = lineage(element).slice(1, LEVELS);
+  const root = rootOf(element);
+  if (root instanceof ShadowRoot && !around.includes(root.host)) around.splice(-1, 1, root.host);
+  return [element, ...around];
 }
 
 /** `pivot` is the point of the mark that keeps its place in the first of `elements`. */

@@ -1,3 +1,4 @@
+import { isTop } from "./builtins";
 import { pathTo } from "./describe/selector";
 import type { PanelLink } from "./link";
 import { isPageItself, lineage } from "./tree";
@@ -18,12 +19,12 @@ export class Pose {
     const [hovered = [], focused = []] = [this.#hovered, this.#innermost(":focus")].map((element) =>
       element ? pathTo(element) : [],
     );
-    this.#link.send({ type: "pose", hovered, focused });
+    if (hovered.length || focused.length) this.#link.send({ type: "pose", frames: [], hovered, focused });
   }
 
   /** Tells the page's scripts, at last, that the pointer has moved on to `now`. */
   release(now: Element | null): void {
-    this.#link.send({ type: "pose", hovered: [], focused: [] });
+    if (isTop) this.#link.send({ type: "pose", frames: [], hovered: [], focused: [] });
     const still = new Set(now ? lineage(now) : []);
     const left = (this.#hovered ? lineage(this.#hovered) : []).filter((element) => !still.has(element));
     this.#hovered = null;

@@ -22,6 +22,7 @@ export function startPanel(secrets: Secrets): void {
     const page = new Page(port, secrets.frames);
     const controls = new Controls(new Server(secrets.binding), page);
     document.documentElement.lang = "en";
+    document.title = "Annotate";
     document.adoptedStyleSheets = [`:root{--accent:${ACCENT}}`, base, dock, list, note].map(sheetOf);
     directPageSide(controls);
     listenToKeys(controls);

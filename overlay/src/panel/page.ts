@@ -103,8 +103,11 @@ export class Page {
           sighting: { ...sighting, marks: sighting.marks.concat(...inFrames) },
         });
       }
-      case "pose":
-        return side.outer ? undefined : this.#tell(message);
+      case "pose": {
+        const panes = side.outer ? await side.locate() : [];
+        if (panes) this.#tell({ ...message, frames: panes.map(({ frame }) => frame.selector) });
+        return;
+      }
       default:
         return this.#tell(message);
     }

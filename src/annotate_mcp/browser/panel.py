@@ -47,7 +47,7 @@ class Panel:
             case protocol.Keep():
                 self._drafts.keep(command.draft, command.edit)
             case protocol.Pose():
-                await self.tab.poser.hold(command.hovered, command.focused)
+                await self.tab.poser.hold(command)
             case protocol.Attend():
                 self._tabs.attend(self.tab)
             case protocol.Report():
@@ -80,7 +80,7 @@ class Panel:
         for look in self._open_looks.values():
             look.reported.set()
         self._drafts.rescue()
-        self._services.tasks.start_soon(self.tab.poser.hold, [], [])
+        self._services.tasks.start_soon(self.tab.poser.release)
         self._services.changes.announce()
 
     async def _next_update(self) -> Update | None:

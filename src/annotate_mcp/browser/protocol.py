@@ -7,6 +7,7 @@ from pydantic import Base64Bytes, Field, TypeAdapter
 from annotate_mcp.geometry import Box, Point, Value
 from annotate_mcp.review import AgentState
 from annotate_mcp.review.models import (
+    MAX_FRAME_DEPTH,
     MAX_REFERENCE_BYTES,
     Edit,
     Kind,
@@ -192,6 +193,8 @@ class Pose(Value):
     """Keep the elements at these paths hovered and focused, with those around them. Empty paths let go."""
 
     type: Literal["pose"]
+    frames: list[Selector] = Field(max_length=MAX_FRAME_DEPTH)
+    """The way to their document."""
     hovered: list[Selector] = Field(max_length=32)
     focused: list[Selector] = Field(max_length=32)
 

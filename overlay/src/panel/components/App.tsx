@@ -8,11 +8,11 @@ import { Toolbar } from "./Toolbar";
 export function App({ controls }: { controls: Controls }) {
   const draft = controls.drafts.open.value;
   return (
-    <>
+    <aside aria-label="Page review">
       <Dock controls={controls} />
       {draft && <NoteBox key={draft.key} draft={draft} controls={controls} />}
       <HoverCard controls={controls} />
-    </>
+    </aside>
   );
 }
 
