@@ -41,6 +41,7 @@ class Handoff:
         """Park until a batch is due. Cancelled during `prepare`, it leaves the batch as it was."""
         deadline = anyio.current_time() + seconds
         self._newest_waiter = waiter = object()
+        self._changes.announce()
         # Only these can have been abandoned: what is offered from now on goes to a call that is listened to.
         repeats = {(batch.id, batch.offers) for batch in self._store.read().batches if batch.offers}
         had_window = False
