@@ -12,7 +12,7 @@ from annotate_mcp.review import models
 
 TARGET = Path(__file__).parents[1] / "overlay" / "src" / "protocol.ts"
 CONSTANTS = {
-    protocol: ["BINDING", "ACCENT", "INK_WIDTH", "BADGE_SIZE"],
+    protocol: ["BINDING", "ACCENT", "AGENT_COLOR", "INK_WIDTH", "BADGE_SIZE"],
     models: ["MAX_ELEMENTS", "MAX_QUOTE_LENGTH", "MAX_REFERENCES", "MAX_REFERENCE_BYTES", "MAX_TEXT_LENGTH"],
 }
 

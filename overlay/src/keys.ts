@@ -44,3 +44,8 @@ export function isInTextField(event: Event): boolean {
 export function needsPanelKey(shortcut: Shortcut): boolean {
   return shortcut === "erase" || shortcut === "send" || shortcut === "undo";
 }
+
+/** Not the one that confirms an input method's candidate. */
+export function isPlainEnter({ key, shiftKey, ctrlKey, metaKey, isComposing }: KeyboardEvent): boolean {
+  return key === "Enter" && !(shiftKey || ctrlKey || metaKey || isComposing);
+}

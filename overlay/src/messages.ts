@@ -12,7 +12,20 @@ export interface ShownShape extends Shape {
   /** Marks with the same one are joined by a thread. */
   thread: string | null;
   isHidden: boolean;
+  isAgents: boolean;
+  isUnread: boolean;
+  /** The panel is to hear when it comes into view. */
+  isAwaited: boolean;
 }
+
+export const UNSAVED = {
+  id: null,
+  status: "draft",
+  isHidden: false,
+  isAgents: false,
+  isUnread: false,
+  isAwaited: false,
+} as const;
 
 export interface Mode {
   tool: ToolName | null;
@@ -51,6 +64,7 @@ export type FromPage =
   /** With no tool in hand, the reviewer pressed on the page. */
   | { type: "left" }
   | { type: "attend" }
+  | { type: "in view" }
   | { type: "sighted"; ticket: number; sighting: Sighting }
   /** With a port to that frame. One with the same id has gone. */
   | { type: "frame"; id: number; origin: string }
@@ -73,7 +87,7 @@ export type FromPanel =
   | { type: "regions"; boxes: Box[] }
   | { type: "pass"; isOn: boolean }
   | { type: "reveal"; id: number }
-  | { type: "look"; ticket: number; veiled: boolean }
+  | { type: "look"; ticket: number; veiled: boolean; target?: string[] | null }
   /** Ends the veil of a look, by its ticket, or of a placement, by its token. */
   | { type: "unveil"; reason: number | string }
   /** Answered once a frame has been painted without the overlay. */

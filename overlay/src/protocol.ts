@@ -2,6 +2,7 @@
 
 export const BINDING = "__annotate__";
 export const ACCENT = "#d81b60";
+export const AGENT_COLOR = "#2459d6";
 export const INK_WIDTH = 3;
 export const BADGE_SIZE = 20;
 export const MAX_ELEMENTS = 12;
@@ -25,6 +26,9 @@ export type Command =
   | Resend
   | Brief
   | Thumbnail
+  | Read
+  | Accept
+  | DismissStatus
   | Visit
   | Resize
   | Prefer
@@ -33,7 +37,13 @@ export type Command =
   | Keep
   | Pose
   | Attend
+  | InView
   | Report;
+
+export interface Accept {
+  type: "accept";
+  id: number;
+}
 
 export interface Anchor {
   token: string;
@@ -99,6 +109,10 @@ export interface Discard {
   draft: number;
 }
 
+export interface DismissStatus {
+  type: "dismiss status";
+}
+
 export interface Edit {
   marks: number[];
   words: Words;
@@ -142,6 +156,10 @@ export interface Hold {
   held: boolean;
 }
 
+export interface InView {
+  type: "in view";
+}
+
 export interface Keep {
   type: "keep";
   draft: number;
@@ -151,6 +169,8 @@ export interface Keep {
 export interface Look {
   ticket: number;
   veiled: boolean;
+  reveal: number | null;
+  target: string[] | null;
 }
 
 export interface MarkView {
@@ -158,12 +178,16 @@ export interface MarkView {
   token: string;
   kind: "pin" | "stroke" | "box" | "arrow" | "text";
   status: "draft" | "sent" | "resolved" | "dismissed";
-  note: string;
-  references: string[];
+  author: "agent" | "reviewer";
+  words: Words;
   group: number | null;
   subject: string;
   page: string;
-  reply: string | null;
+  replies: Reply[];
+  unread: boolean;
+  accepted: boolean;
+  awaits_agent: boolean;
+  after: "changed" | "unchanged" | null;
   shape: Shape | null;
 }
 
@@ -233,6 +257,16 @@ export interface Pull {
   type: "pull";
 }
 
+export interface Read {
+  type: "read";
+  id: number;
+}
+
+export interface Reply {
+  author: "agent" | "reviewer";
+  text: string;
+}
+
 export interface Report {
   type: "report";
   ticket: number;
@@ -287,12 +321,14 @@ export interface Sighted {
 export interface Sighting {
   viewport: Viewport;
   marks: Sighted[];
+  pin: Placement | null;
 }
 
 export interface Situation {
   agent: "listening" | "working" | "asleep";
   unconfirmed: number[];
   notice: string | null;
+  status_line: string | null;
   asked: string[];
   is_current_tab: boolean;
   can_undo: boolean;
@@ -304,6 +340,7 @@ export interface Situation {
 export interface Thumbnail {
   type: "thumbnail";
   of: number | string;
+  view: "small" | "before" | "after";
 }
 
 export interface Traits {
@@ -349,4 +386,6 @@ export interface Visit {
 export interface Words {
   note: string;
   references: string[];
+  is_question: boolean;
+  answer: string;
 }

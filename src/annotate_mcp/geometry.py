@@ -38,6 +38,10 @@ class Box(Value):
     def at(cls, point: Point) -> Box:
         return cls(x=point.x, y=point.y, width=0, height=0)
 
+    def __str__(self) -> str:
+        size = f" {self.width:.0f}×{self.height:.0f}" if self.width or self.height else ""
+        return f"{self.x:.0f},{self.y:.0f}{size}"
+
     @property
     def right(self) -> float:
         return self.x + self.width
@@ -49,6 +53,23 @@ class Box(Value):
     def offset(self, x: float, y: float) -> Point:
         """The point that far from the top left corner."""
         return Point(x=self.x + x, y=self.y + y)
+
+    @property
+    def centre(self) -> Point:
+        return self.offset(self.width / 2, self.height / 2)
+
+    def holds(self, other: Box) -> bool:
+        across = self.x <= other.x and other.right <= self.right
+        return across and self.y <= other.y and other.bottom <= self.bottom
+
+    def moved(self, x: float, y: float) -> Box:
+        return Box(x=self.x + x, y=self.y + y, width=self.width, height=self.height)
+
+    def overlap(self, other: Box) -> Box:
+        """It has no size if they do not meet."""
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Box.between(left, top, max(left, right), max(top, bottom))
 
     def grown(self, x: float, y: float) -> Box:
         return Box.between(self.x - x, self.y - y, self.right + x, self.bottom + y)

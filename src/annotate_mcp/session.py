@@ -15,7 +15,9 @@ from annotate_mcp.changes import Changes
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import (
     Briefings,
+    Conversation,
     Editor,
+    Errands,
     Handoff,
     NoBatch,
     Offer,
@@ -26,6 +28,7 @@ from annotate_mcp.review import (
     Store,
     Trash,
 )
+from annotate_mcp.review.conversation import require_words
 from annotate_mcp.review.operations import Closing
 from annotate_mcp.settings import Settings
 
@@ -49,10 +52,25 @@ class Session(Services):
         self.handoff.acknowledge_marks(ids)
         return closing
 
+    async def reply(self, text: str, mark_id: int | None, target: str | None) -> str:
+        """Returns what to tell the agent."""
+        if mark_id is not None and target:
+            raise AnnotateError("Give a mark to reply on, or a target for a new pin, and not both.")
+        if target:
+            require_words(text)
+            return f"{await self.window.leave_pin(target, text)} A wait returns any answer."
+        if mark_id is None:
+            self.conversation.set_status(text)
+            return "The status line is set." if text.strip() else "The status line is cleared."
+        self.review.get([mark_id])
+        self.conversation.reply(mark_id, text)
+        self.handoff.acknowledge_marks([mark_id])
+        return f"Replied on mark {mark_id}. A wait returns any answer."
+
     def end_call(self) -> str | None:
         """Count the agent as there, and bring the files up to date. Returns news that it must be given."""
         with suppress(AnnotateError):
-            self.presence.called(has_work=bool(self.review.find("sent")))
+            self.presence.called(has_work=any(mark.awaits_agent for mark in self.review.state.marks))
         notice = self.store.take_notice()
         self.publisher.publish()
         return notice
@@ -77,6 +95,8 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
                 review=review,
                 editor=editor,
                 trash=Trash(store, review, editor),
+                conversation=Conversation(store, editor),
+                errands=Errands(settings.marks_folder),
                 presence=presence,
                 handoff=Handoff(store, presence, changes, briefings.fitting),
                 briefings=briefings,
@@ -88,6 +108,7 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
             window = ReviewWindow(settings, services)
             tasks.start_soon(publisher.follow)
             tasks.start_soon(_follow_other_processes, store, presence)
+            tasks.start_soon(_run_errands, services.errands, window)
             try:
                 yield Session(**vars(services), window=window)
             finally:
@@ -106,3 +127,10 @@ async def _follow_other_processes(store: Store, presence: Presence) -> None:
         presence.refresh()
         with suppress(AnnotateError):
             store.read()
+
+
+async def _run_errands(errands: Errands, window: ReviewWindow) -> None:
+    while True:
+        await anyio.sleep(_LOOK_SECONDS)
+        if window.running:
+            await errands.run(window.leave_pin)

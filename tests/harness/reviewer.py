@@ -46,6 +46,10 @@ class Reviewer:
         return self.panel.get_by_role("textbox", name="Note")
 
     @property
+    def reply(self):
+        return self.panel.get_by_role("textbox", name="Reply")
+
+    @property
     def tool(self):
         """The one in hand, as the page side has it."""
         return self.on_page("function () { return this.firstChild.dataset.tool }")
@@ -106,12 +110,15 @@ class Reviewer:
         self.drag(points)
         expect(self.note).to_be_focused()
 
-    def reopen(self, mark):
+    def reopen(self, mark, field=None):
         """Click a stored mark's number."""
         self.mouse.move(*self.number_of(mark), steps=2)
         self.mouse.down()
         self.mouse.up()
-        expect(self.note).to_be_focused()
+        expect(field or self.note).to_be_focused()
+
+    def open_thread(self, mark):
+        self.reopen(mark, self.reply)
 
     def number_of(self, mark):
         badge = self.look_of(mark)["badge"]

@@ -31,7 +31,13 @@ export const startPort = method(MessagePort.prototype.start);
 export const postTo = method<Window, [unknown, string, Transferable[]?], void>(window.postMessage);
 export const nextFrame = requestAnimationFrame.bind(window);
 export const later = setTimeout.bind(window);
-export const { MessageChannel: Channel, MutationObserver, ResizeObserver, parent: outerWindow } = window;
+export const {
+  MessageChannel: Channel,
+  IntersectionObserver,
+  MutationObserver,
+  ResizeObserver,
+  parent: outerWindow,
+} = window;
 export const isTop = window === top;
 
 export function html<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, parent?: Node) {

@@ -1,5 +1,5 @@
 import { grown } from "../geometry";
-import { ACCENT, BADGE_SIZE, type Box, INK_WIDTH } from "../protocol";
+import { ACCENT, AGENT_COLOR, BADGE_SIZE, type Box, INK_WIDTH } from "../protocol";
 import { sheetOf } from "../sheet";
 import {
   append,
@@ -48,7 +48,7 @@ export class Host {
   mount(): void {
     if (this.#isWanted) return;
     this.#isWanted = true;
-    const sizes = `--accent:${ACCENT};--ink:${INK_WIDTH}px;--badge:${BADGE_SIZE}px`;
+    const sizes = `--accent:${ACCENT};--agent:${AGENT_COLOR};--ink:${INK_WIDTH}px;--badge:${BADGE_SIZE}px`;
     this.root.adoptedStyleSheets = [sheetOf(`.stage{${sizes}}${css}`)];
     this.#hideFromHydration();
     this.remount();

@@ -5,8 +5,10 @@ import { Focus } from "./focus";
 import type { Frames } from "./frames";
 import { Host } from "./host";
 import type { PanelLink } from "./link";
+import { Lookout } from "./lookout";
 import { Marks } from "./marks/marks";
 import { Picker } from "./pick";
+import { pinAtPath } from "./placement";
 import { Pointer } from "./pointer";
 import { Pose } from "./pose";
 import { Proposals } from "./proposals";
@@ -41,6 +43,7 @@ export class Overlay {
   readonly #frames: Frames;
   readonly #marks: Marks;
   readonly #pose: Pose;
+  readonly #lookout = new Lookout(() => this.#link.send({ type: "in view" }));
   readonly #tools: Record<ToolName, Tool>;
   readonly #toolSheet = new ToolSheet();
   readonly #stillness = new Stillness();
@@ -136,6 +139,7 @@ export class Overlay {
       case "shapes":
         if (message.shapes.length) this.host.mount();
         this.#marks.show(message.shapes);
+        this.#lookout.watch(this.#marks.awaitedBadges);
         break;
       case "regions":
         this.host.setRegions(message.boxes);
@@ -149,10 +153,15 @@ export class Overlay {
       case "reveal":
         this.#marks.reveal(message.id);
         break;
-      case "look":
+      case "look": {
         if (message.veiled) this.host.veil(message.ticket, LOOKING_VEIL_MILLISECONDS);
-        this.#link.send({ type: "sighted", ticket: message.ticket, sighting: this.#marks.sighting() });
+        const sighting = {
+          ...this.#marks.sighting(),
+          pin: message.target ? pinAtPath(message.target) : null,
+        };
+        this.#link.send({ type: "sighted", ticket: message.ticket, sighting });
         break;
+      }
       case "veil":
         this.host.veil(message.reason, LOOKING_VEIL_MILLISECONDS);
         nextFrame(() => nextFrame(() => this.#link.send({ type: "veiled", ticket: message.ticket })));

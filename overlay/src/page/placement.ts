@@ -5,6 +5,7 @@ import { anchorTo } from "./anchor/anchor";
 import { passageOf, quoteOf, underlines } from "./anchor/passage";
 import { covered, pointedAt } from "./coverage";
 import { describe } from "./describe/element";
+import { rootAt } from "./describe/selector";
 import { badgeOf } from "./marks/badge";
 import type { Picker } from "./pick";
 import { lineage, rootOf } from "./tree";
@@ -51,6 +52,11 @@ export function pinAt({ x, y }: Point, picker: Picker, token?: string): Placed |
 export function pinOn(element: Element, { x, y }: Point, token?: string): Placed {
   const figure: Figure = { kind: "pin", box: { x, y, width: 0, height: 0 }, strokes: [] };
   return placed(figure, withAncestors(element), { x, y }, token);
+}
+
+export function pinAtPath(path: string[]): Placement | null {
+  const element = rootAt(path)?.querySelector(`${path.at(-1)}`);
+  return element ? pinOn(element, centre(element.getBoundingClientRect())).placement : null;
 }
 
 export function drawingOf(kind: DrawingKind, lines: Point[][], picker: Picker, token?: string): Placed {

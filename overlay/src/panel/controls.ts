@@ -31,7 +31,10 @@ export class Controls {
   constructor(server: Server, page: Page) {
     this.page = page;
     this.review = new Review(server, ({ looks, arrival, changed }) => {
-      for (const look of looks) page.send({ type: "look", ...look });
+      for (const { reveal, ...look } of looks) {
+        if (reveal !== null) page.send({ type: "reveal", id: reveal });
+        page.send({ type: "look", ...look });
+      }
       const draft = this.drafts.open.value;
       const edited = changed.find(({ id }) => id === draft?.marks.value[0]);
       if (edited) draft?.follow(edited);
@@ -118,6 +121,16 @@ export class Controls {
     this.#isSending.value = false;
   }
 
+  /** Sends what was written in the open mark's thread, and nothing else. */
+  async answer(): Promise<void> {
+    const ids = await this.drafts.close();
+    if (ids?.length) await this.review.send(ids, "");
+  }
+
+  async accept(id: number): Promise<void> {
+    if (await this.drafts.close()) await this.review.attempt({ type: "accept", id });
+  }
+
   edit(id: number): void {
     const mark = this.review.marks.value.get(id);
     const open = this.drafts.open.value;
@@ -129,17 +142,16 @@ export class Controls {
 
   async jumpTo({ id, shape }: MarkView): Promise<void> {
     this.closeNote();
-    if (shape) this.page.send({ type: "reveal", id });
+    if (shape) this.#arrive(id, null);
     else if (await this.drafts.settled()) await this.review.attempt({ type: "visit", id });
   }
 
   #arrive(id: number, note: string | null): void {
     this.page.send({ type: "reveal", id });
-    if (note === null) return;
-    this.edit(id);
+    if (note !== null || this.review.marks.value.get(id)?.unread) this.edit(id);
     // The store has the words without the space that was typed last.
     const draft = this.drafts.open.value;
-    if (draft && note.startsWith(draft.words.value.note)) draft.write({ note });
+    if (draft && note?.startsWith(draft.words.value.note)) draft.write({ note });
   }
 
   #closeInnermost(): void {

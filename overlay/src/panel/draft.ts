@@ -8,7 +8,7 @@ import {
   type Placement,
   type Words,
 } from "../protocol";
-import type { Review } from "./review";
+import { isClosed, type Review } from "./review";
 
 /** What one note box holds: words, and the new places and stored marks that they are about. */
 export class Draft {
@@ -17,7 +17,7 @@ export class Draft {
   readonly marks = signal<number[]>([]);
   /** The mark that the box points at. */
   readonly subject = signal<MarkKey>("");
-  readonly words = signal<Words>({ note: "", references: [] });
+  readonly words = signal<Words>({ note: "", references: [], is_question: false, answer: "" });
   readonly error = signal<string | null>(null);
   readonly isClosed = signal(false);
   /** Resolves, once the pictures under way are taken or refused, to whether all were taken. */
@@ -51,12 +51,19 @@ export class Draft {
 
   get isEmpty(): boolean {
     const { note, references } = this.words.value;
-    return !note.trim() && !references.length && !this.attaching;
+    return !note.trim() && !references.length && !this.attaching && !this.hasThread;
+  }
+
+  /** Whether the agent has had its say, so that what the reviewer types is an answer. */
+  get hasThread(): boolean {
+    return this.stored.some(
+      ({ replies, status, words }) => replies.length || words.answer || isClosed(status),
+    );
   }
 
   /** Shows what another tab has made of the words, unless the reviewer has changed them here. */
-  follow({ note, references }: MarkView): void {
-    if (!this.isReworded) this.words.value = this.#was = { note, references };
+  follow({ words }: MarkView): void {
+    if (!this.isReworded) this.words.value = this.#was = words;
   }
 
   /** Adds a place, or changes one. Resolves once its picture is taken. */

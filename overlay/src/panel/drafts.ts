@@ -35,7 +35,7 @@ export class Drafts {
     const [places, marks, stored] = [draft.places.value, draft.marks.value, draft.stored];
     const isWordless =
       draft.isEmpty &&
-      (draft.isReworded || stored.every(({ note, references }) => !note && !references.length));
+      (draft.isReworded || stored.every(({ words }) => !words.note && !words.references.length));
     if (isWordless && marks.length < 2 && [...places, ...stored].every(({ kind }) => kind === "pin")) {
       this.#discard(draft);
       if (stored.length) await this.#review.erase(idsOf(stored));

@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { ACCENT, type Secrets } from "../protocol";
+import { ACCENT, AGENT_COLOR, type Secrets } from "../protocol";
 import { sheetOf } from "../sheet";
 import { App } from "./components/App";
 import { Controls } from "./controls";
@@ -12,6 +12,7 @@ import base from "./styles/base.css";
 import dock from "./styles/dock.css";
 import list from "./styles/list.css";
 import note from "./styles/note.css";
+import thread from "./styles/thread.css";
 
 /** A page's own sandboxed frame can get this far too, so nothing starts without the page side's port. */
 export function startPanel(secrets: Secrets): void {
@@ -23,7 +24,14 @@ export function startPanel(secrets: Secrets): void {
     const controls = new Controls(new Server(secrets.binding), page);
     document.documentElement.lang = "en";
     document.title = "Annotate";
-    document.adoptedStyleSheets = [`:root{--accent:${ACCENT}}`, base, dock, list, note].map(sheetOf);
+    document.adoptedStyleSheets = [
+      `:root{--accent:${ACCENT};--agent:${AGENT_COLOR}}`,
+      base,
+      dock,
+      list,
+      note,
+      thread,
+    ].map(sheetOf);
     directPageSide(controls);
     listenToKeys(controls);
     reportRegions((boxes) => page.send({ type: "regions", boxes }));

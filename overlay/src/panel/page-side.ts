@@ -1,7 +1,7 @@
 // The panel's dealings with the page side: it tells it what to show, and weighs what it proposes.
 import { batch, effect } from "@preact/signals";
 import { isMarkingTool } from "../keys";
-import type { FromPage, ShownShape } from "../messages";
+import { type FromPage, type ShownShape, UNSAVED } from "../messages";
 import type { Controls } from "./controls";
 
 export function directPageSide(controls: Controls): void {
@@ -64,7 +64,8 @@ async function consider(message: FromPage, controls: Controls): Promise<void> {
       await review.call(message);
       break;
     case "attend":
-      await review.call({ type: "attend" });
+    case "in view":
+      await review.call({ type: message.type });
       break;
     case "sighted":
       await review.call({ type: "report", ticket: message.ticket, sighting: message.sighting });
@@ -93,14 +94,17 @@ async function place(
 function shapesOf({ review, drafts }: Controls): ShownShape[] {
   const threadOf = (id: number): string => `group ${review.marks.value.get(id)?.group ?? `of ${id}`}`;
   const hidesSent = review.hidesSent.value;
-  const stored = review.here.value.flatMap(({ id, status, shape }) =>
-    shape ? { ...shape, id, status, thread: threadOf(id), isHidden: hidesSent && status !== "draft" } : [],
-  );
+  const stored = review.here.value.flatMap(({ id, status, shape, author, unread, accepted, after }) => {
+    const isHidden = accepted || (hidesSent && status !== "draft" && !unread);
+    const isAwaited = status === "resolved" && after !== "changed";
+    const look = { isHidden, isAwaited, isAgents: author === "agent", isUnread: unread };
+    return shape ? { ...shape, ...look, id, status, thread: threadOf(id) } : [];
+  });
   const unsaved = drafts.all.value.flatMap(({ key, places, marks }) => {
     const [first] = marks.value;
     const thread = first === undefined ? `draft ${key}` : threadOf(first);
     return places.value.map(({ kind, box, strokes, anchor, frame }): ShownShape => {
-      return { kind, box, strokes, anchor, frame, id: null, status: "draft", thread, isHidden: false };
+      return { kind, box, strokes, anchor, frame, thread, ...UNSAVED };
     });
   });
   return [...stored, ...unsaved];

@@ -15,6 +15,7 @@ export class Review {
   readonly all = computed(() => [...this.marks.value.values()].sort((a, b) => a.id - b.id));
   readonly here = computed(() => this.all.value.filter(({ shape }) => shape));
   readonly unsent = computed(() => this.all.value.filter(({ status }) => status === "draft"));
+  readonly unread = computed(() => byNote(this.all.value.filter(({ unread }) => unread)).length);
   /** These three change at once, and follow the server when it says something new of them. */
   readonly heldBack = signal<readonly number[]>([]);
   readonly batchNote = signal("");
@@ -56,8 +57,8 @@ export class Review {
     return outcome.error === null ? outcome : null;
   }
 
-  async send(): Promise<void> {
-    const sent = await this.attempt({ type: "send", ids: this.ticked.value, note: this.batchNote.value });
+  async send(ids = this.ticked.value, note = this.batchNote.value): Promise<void> {
+    const sent = await this.attempt({ type: "send", ids, note });
     if (!sent) return;
     this.batchNote.value = this.situation.value?.batch_note ?? "";
     const text = `Sent ${sent.ids.length ? marksCount(sent.ids.length) : "your note"}.`;
@@ -165,4 +166,8 @@ export function byNote(marks: MarkView[]): Members[] {
 
 export function idsOf(marks: MarkView[]): number[] {
   return marks.map(({ id }) => id);
+}
+
+export function isClosed(status: MarkView["status"]): boolean {
+  return status === "resolved" || status === "dismissed";
 }

@@ -37,10 +37,11 @@ export class TypeAhead {
   #replay(): void {
     for (const event of this.#held.splice(0)) {
       const [shortcut, draft] = [shortcutOf(event), this.#controls.drafts.open.value];
-      const note = draft?.words.value.note ?? "";
+      const field = draft?.hasThread ? "answer" : "note";
+      const text = draft?.words.value[field] ?? "";
       if (shortcut) this.#controls.perform(shortcut);
-      else if (textOf(event)) draft?.write({ note: note + textOf(event) });
-      else if (event.key === "Backspace") draft?.write({ note: note.replace(/.$/su, "") });
+      else if (textOf(event)) draft?.write({ [field]: text + textOf(event) });
+      else if (event.key === "Backspace") draft?.write({ [field]: text.replace(/.$/su, "") });
       else if (event.key === "Enter" && !(event.target instanceof HTMLButtonElement))
         this.#controls.closeNote();
     }

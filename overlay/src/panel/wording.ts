@@ -9,3 +9,5 @@ export const keyFor = (name: keyof typeof LETTERS): string => `${isMac() ? "⌥"
 export const withControl = (key: string): string => `${isMac() ? "⌘" : "Ctrl+"}${key}`;
 
 export const marksCount = (count: number): string => `${count} ${count === 1 ? "mark" : "marks"}`;
+
+export const STATUS_WORDS = { draft: "", sent: "", resolved: "Resolved", dismissed: "Dismissed" };

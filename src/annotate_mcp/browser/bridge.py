@@ -48,15 +48,16 @@ class Bridge:
     async def install_late(self, tab: Tab) -> None:
         """For one tab, and the document that it already has."""
         await self.install(tab.page)
-        if tab.url != "about:blank":
+        if not tab.url.startswith("about:blank"):
             await tab.run(self._script)
 
     @property
     def panels(self) -> list[Panel]:
-        return [panel for panel in self._panels.values() if panel.is_showing]
+        """Those that the reviewer has."""
+        return [panel for panel in self._panels.values() if panel.is_showing and not panel.tab.is_backstage]
 
     def panel_in(self, tab: Tab) -> Panel | None:
-        return next((panel for panel in self.panels if panel.tab is tab), None)
+        return next((panel for panel in self._panels.values() if panel.is_showing and panel.tab is tab), None)
 
     def close(self) -> None:
         for frame in list(self._panels):

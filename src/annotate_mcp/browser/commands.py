@@ -13,6 +13,7 @@ from annotate_mcp.browser.tab import Tab
 from annotate_mcp.imaging import encode_png, fitted, load
 
 _THUMBNAIL_SIZE = (160, 120)
+_SLIDER_SIZE = (720, 480)
 
 
 async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services: Services) -> Outcome:
@@ -50,7 +51,13 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
             marks = services.review.state.with_groups(command.ids)
             return Outcome(text=services.briefings.to_paste(marks, command.note.strip()))
         case protocol.Thumbnail():
-            return Outcome(text=await _thumbnail(command.of, drafts, services))
+            return Outcome(text=await _thumbnail(command, drafts, services))
+        case protocol.Read():
+            services.conversation.read([command.id])
+        case protocol.Accept():
+            services.conversation.accept(command.id)
+        case protocol.DismissStatus():
+            services.conversation.set_status("")
         case protocol.Visit():
             [mark] = services.review.get([command.id])
             services.desk.expect(mark, None)
@@ -64,16 +71,19 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
     return Outcome()
 
 
-async def _thumbnail(subject: int | str, drafts: Drafts, services: Services) -> str | None:
-    """A small PNG, in base64, of a mark's shot or of a reference picture."""
+async def _thumbnail(command: protocol.Thumbnail, drafts: Drafts, services: Services) -> str | None:
+    """A PNG, in base64, of one of a mark's shots or of a reference picture."""
+    store, subject, view = services.store, command.of, command.view
     if isinstance(subject, int):
         await services.shots.finish([subject])
-        path, unsaved = services.store.shot(subject), None
+        path = store.after_shot(subject) if view == "after" else store.shot(subject, inked=view == "small")
+        unsaved = None
     else:
-        path, unsaved = services.store.reference(subject), drafts.reference(subject)
+        path, unsaved = store.reference(subject), drafts.reference(subject)
 
     def shrink() -> bytes:
-        return encode_png(fitted(load(unsaved or path.read_bytes()), *_THUMBNAIL_SIZE))
+        size = _THUMBNAIL_SIZE if view == "small" else _SLIDER_SIZE
+        return encode_png(fitted(load(unsaved or path.read_bytes()), *size))
 
     try:
         return base64.b64encode(await anyio.to_thread.run_sync(shrink)).decode()

@@ -102,7 +102,8 @@ class Drafts:
         for key, draft in list(self._drafts.items()):
             if not (edit := draft.kept) or not _is_worth_keeping(draft, edit):
                 continue
-            words = edit.words.model_copy(update={"note": edit.words.note[:MAX_NOTE_LENGTH]})
+            note, answer = edit.words.note[:MAX_NOTE_LENGTH], edit.words.answer[:MAX_NOTE_LENGTH]
+            words = edit.words.model_copy(update={"note": note, "answer": answer})
             try:
                 mark = self.save(key, edit.model_copy(update={"words": words}))[-1]
                 self._services.desk.expect(mark, edit.words.note)
@@ -115,5 +116,5 @@ class Drafts:
 
 def _is_worth_keeping(draft: _Draft, edit: Edit) -> bool:
     has_drawing = any(place.placement.kind != "pin" for place in draft.places.values())
-    says_something = bool(edit.words.note.strip() or edit.words.references)
+    says_something = bool(edit.words.note.strip() or edit.words.references or edit.words.answer.strip())
     return has_drawing or (says_something and (bool(draft.places) or edit.words != edit.was))

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from annotate_mcp import urls
 from annotate_mcp.browser.protocol import MarkView
-from annotate_mcp.review.models import Mark, Shape
+from annotate_mcp.review.models import Mark, Shape, Words
 
 
 class Feed:
@@ -37,8 +37,8 @@ def _view(mark: Mark, tab_url: str) -> MarkView:
         token=mark.anchor.token,
         kind=mark.kind,
         status=mark.status,
-        note=mark.note,
-        references=mark.references,
+        author=mark.author,
+        words=Words(**{name: getattr(mark, name) for name in Words.model_fields}),
         group=mark.group,
         subject=mark.quote
         or element.name
@@ -46,7 +46,11 @@ def _view(mark: Mark, tab_url: str) -> MarkView:
         or (element.within and element.within.name)
         or element.tag,
         page=host + (page._replace(scheme="", netloc="").geturl() or "/"),
-        reply=mark.replies[-1].text if mark.replies else None,
+        replies=mark.replies,
+        unread=mark.unread,
+        accepted=mark.accepted,
+        awaits_agent=mark.awaits_agent,
+        after=mark.after,
         shape=Shape(kind=mark.kind, box=mark.box, strokes=mark.strokes, anchor=mark.anchor, frame=mark.frame)
         if is_here
         else None,

@@ -1,6 +1,6 @@
 """Frames a mark in a picture and draws it there as the overlay shows it."""
 
-from annotate_mcp.browser.protocol import ACCENT, BADGE_SIZE, INK_WIDTH, Sighted
+from annotate_mcp.browser.protocol import ACCENT, AGENT_COLOR, BADGE_SIZE, INK_WIDTH, Sighted
 from annotate_mcp.geometry import Box
 from annotate_mcp.imaging import Canvas, Picture, encode_png
 from annotate_mcp.review.models import Mark
@@ -14,16 +14,24 @@ _MOST_CROP_PIXELS = (1280, 1280)
 
 def shots(picture: Picture, mark: Mark) -> tuple[bytes, bytes]:
     """The mark's crop as it was placed, as PNGs without and with its ink."""
-    seen = Sighted(
-        id=mark.id, box=mark.placed_box, badge=mark.badge, element=mark.elements[0].box, clipped=False
-    )
+    seen = as_placed(mark)
     clean = crop(picture, mark, seen)
     canvas = Canvas(clean)
     draw(canvas, mark, seen)
     return encode_png(clean.image), encode_png(canvas.image)
 
 
+def as_placed(mark: Mark) -> Sighted:
+    return Sighted(
+        id=mark.id, box=mark.placed_box, badge=mark.badge, element=mark.elements[0].box, clipped=False
+    )
+
+
 def crop(picture: Picture, mark: Mark, seen: Sighted) -> Picture:
+    return picture.cropped(frame(mark, seen)).fitted(*_MOST_CROP_PIXELS)
+
+
+def frame(mark: Mark, seen: Sighted) -> Box:
     """The mark, its number and what a pin or an arrow points at, with some context around them."""
     subject = seen.box.joined(Box.at(seen.box.offset(seen.badge.x, seen.badge.y)))
     if element := _framed_element(mark, seen):
@@ -31,15 +39,14 @@ def crop(picture: Picture, mark: Mark, seen: Sighted) -> Picture:
     if mark.kind == "arrow" and seen.box == mark.placed_box:
         for end in filter(_is_framed_whole, (element.box for element in mark.elements)):
             subject = subject.joined(end)
-    frame = subject.grown(
+    return subject.grown(
         max(_CONTEXT, (_SMALLEST_CROP[0] - subject.width) / 2),
         max(_CONTEXT, (_SMALLEST_CROP[1] - subject.height) / 2),
     )
-    return picture.cropped(frame).fitted(*_MOST_CROP_PIXELS)
 
 
 def draw(canvas: Canvas, mark: Mark, seen: Sighted) -> None:
-    color = _CLOSED_COLOR if mark.is_closed else ACCENT
+    color = _CLOSED_COLOR if mark.is_closed else AGENT_COLOR if mark.author == "agent" else ACCENT
     badge = seen.box.offset(seen.badge.x, seen.badge.y)
     if mark.kind == "pin":
         tip = seen.box.offset(0, 0)

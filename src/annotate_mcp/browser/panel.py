@@ -9,6 +9,7 @@ import anyio
 
 from annotate_mcp import urls
 from annotate_mcp.browser import protocol
+from annotate_mcp.browser.afters import Afters
 from annotate_mcp.browser.commands import carry_out
 from annotate_mcp.browser.drafts import Drafts
 from annotate_mcp.browser.feed import Feed
@@ -34,6 +35,7 @@ class Panel:
         self._drafts = drafts
         self._services = services
         self._feed = Feed()
+        self._afters = Afters(tab, self.looking, services)
         self._situation: Situation | None = None
         self._newest_pull: object = None
         self._tickets = itertools.count()
@@ -50,6 +52,8 @@ class Panel:
                 await self.tab.poser.hold(command)
             case protocol.Attend():
                 self._tabs.attend(self.tab)
+            case protocol.InView():
+                self._services.tasks.start_soon(self._afters.take)
             case protocol.Report():
                 if look := self._open_looks.get(command.ticket):
                     look.sighting = command.sighting
@@ -62,11 +66,13 @@ class Panel:
         return Outcome()
 
     @asynccontextmanager
-    async def looking(self, seconds: float, *, veiled: bool) -> AsyncIterator[Sighting | None]:
+    async def looking(
+        self, seconds: float, *, veiled: bool, reveal: int | None = None, target: list[str] | None = None
+    ) -> AsyncIterator[Sighting | None]:
         """Where the marks are, or None if the page does not say in time. A veil lasts for the block."""
         ticket = next(self._tickets)
         self._open_looks[ticket] = look = _OpenLook()
-        self._untold_looks.append(Look(ticket=ticket, veiled=veiled))
+        self._untold_looks.append(Look(ticket=ticket, veiled=veiled, reveal=reveal, target=target))
         self._services.changes.announce()
         try:
             with anyio.move_on_after(seconds):
@@ -98,12 +104,14 @@ class Panel:
     def _news(self) -> Update | None:
         services, url = self._services, self.tab.url
         state, route = services.review.state, urls.route(url)
-        arrival = services.desk.arrival(route, state.marks) if route != self._feed.route else None
+        is_arriving = route != self._feed.route and not self.tab.is_backstage
+        arrival = services.desk.arrival(route, state.marks) if is_arriving else None
         changed, removed = self._feed.advance(state.marks, url)
         situation = Situation(
             agent=services.presence.state,
             unconfirmed=services.handoff.unconfirmed(),
             notice=state.notice,
+            status_line=state.status_line,
             asked=list(services.access.asked),
             is_current_tab=self._tabs.current is self.tab,
             can_undo=services.trash.can_undo,

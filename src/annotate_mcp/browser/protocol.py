@@ -9,21 +9,25 @@ from annotate_mcp.review import AgentState
 from annotate_mcp.review.models import (
     MAX_FRAME_DEPTH,
     MAX_REFERENCE_BYTES,
+    Author,
     Edit,
     Kind,
     Placement,
     Reference,
+    Reply,
     Selector,
     Shape,
     Status,
     Strokes,
     Viewport,
+    Words,
 )
 
 BINDING = "__annotate__"
 MAX_MESSAGE_LENGTH = MAX_REFERENCE_BYTES * 3 // 2  # Room for a picture in base64.
 
 ACCENT = "#d81b60"
+AGENT_COLOR = "#2459d6"
 INK_WIDTH = 3
 BADGE_SIZE = 20
 
@@ -50,12 +54,20 @@ class Sighted(Value):
     strokes: Strokes | None = None
     """The lines under marked text, which wraps anew."""
 
+    def is_within(self, area: Box) -> bool:
+        return area.holds(Box.at(self.box.centre)) and not self.clipped
+
 
 class Sighting(Value):
     """Where a document's marks are at one moment."""
 
     viewport: Viewport
     marks: list[Sighted]
+    pin: Placement | None = None
+    """On the look's `target`."""
+
+    def of(self, mark_id: int) -> Sighted | None:
+        return next((seen for seen in self.marks if seen.id == mark_id), None)
 
 
 class Preferences(Value):
@@ -164,6 +176,27 @@ class Brief(Value):
 class Thumbnail(Value):
     type: Literal["thumbnail"]
     of: int | Reference
+    view: Literal["small", "before", "after"]
+
+
+class Read(Value):
+    type: Literal["read"]
+    id: int
+
+
+class Accept(Value):
+    type: Literal["accept"]
+    id: int
+
+
+class DismissStatus(Value):
+    type: Literal["dismiss status"]
+
+
+class InView(Value):
+    """A mark that lacks its after picture has come into view."""
+
+    type: Literal["in view"]
 
 
 class Visit(Value):
@@ -228,12 +261,15 @@ Action = (
     | Resend
     | Brief
     | Thumbnail
+    | Read
+    | Accept
+    | DismissStatus
     | Visit
     | Resize
     | Prefer
     | Answer
 )
-Command = Action | Pull | Keep | Pose | Attend | Report
+Command = Action | Pull | Keep | Pose | Attend | InView | Report
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 
@@ -242,12 +278,16 @@ class MarkView(Value):
     token: str
     kind: Kind
     status: Status
-    note: str
-    references: list[str]
+    author: Author
+    words: Words
     group: int | None
     subject: str
     page: str
-    reply: str | None
+    replies: list[Reply]
+    unread: bool
+    accepted: bool
+    awaits_agent: bool
+    after: Literal["changed", "unchanged"] | None
     shape: Shape | None
     """None for a mark on another page."""
 
@@ -257,6 +297,10 @@ class Look(Value):
 
     ticket: int
     veiled: bool
+    reveal: int | None
+    """A mark to scroll to first."""
+    target: list[str] | None
+    """The path of an element to describe a pin on."""
 
 
 class Arrival(Value):
@@ -270,6 +314,7 @@ class Situation(Value):
     agent: AgentState
     unconfirmed: list[int]
     notice: str | None
+    status_line: str | None
     asked: list[str]
     is_current_tab: bool
     can_undo: bool

@@ -1,5 +1,6 @@
 """The review window while it is open."""
 
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -16,9 +17,10 @@ from annotate_mcp.browser.profile import sole_use_of
 from annotate_mcp.browser.protocol import Sighting
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.tab import Tab
-from annotate_mcp.browser.tabs import Tabs
+from annotate_mcp.browser.tabs import BACKSTAGE, Tabs
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import markdown
+from annotate_mcp.review.models import Viewport
 from annotate_mcp.settings import Settings
 
 _LOAD_SECONDS = 15
@@ -27,8 +29,9 @@ _SURVEY_SECONDS = 0.5  # A page busier than this keeps its last known positions.
 
 
 class RunningWindow:
-    def __init__(self, tabs: Tabs, bridge: Bridge, services: Services) -> None:
+    def __init__(self, tabs: Tabs, bridge: Bridge, services: Services, *, is_attached: bool) -> None:
         self.tabs = tabs
+        self._is_attached = is_attached
         self.bridge = bridge
         self._services = services
 
@@ -52,7 +55,7 @@ class RunningWindow:
             return "The review window is open, and its page did not load. Give a url."
         if tab.url.startswith(urls.BROWSER_PAGES):
             return "The review window is open on a blank tab. Give a url, or let the reviewer type one."
-        panel = await self._panel_once_loaded(tab)
+        panel = await self.panel_once_loaded(tab)
         may_read = self._services.access.may_read(tab.url)
         # Where a redirect led is already something of the page.
         address = tab.url if may_read else urls.without_credentials(url or urls.origin(tab.url))
@@ -73,6 +76,28 @@ class RunningWindow:
                 "Call annotate_open again, or open another page"
             )
         return ". ".join(said) + "."
+
+    def tab_showing(self, url: str) -> Tab | None:
+        showing = [tab for tab in self.tabs.by_recency if urls.route(tab.url) == urls.route(url)]
+        return showing[-1] if showing else None
+
+    @asynccontextmanager
+    async def backstage(self, viewport: Viewport) -> AsyncIterator[Tab]:
+        """A blank tab in the background, with the overlay and the reviewer's logins."""
+        url = f"{BACKSTAGE}-{secrets.token_hex(4)}"
+        try:
+            async with self.tab.page.context.expect_page(lambda page: page.url == url) as opening:
+                await self.tab.open_behind(url)
+            tab = self.tabs.of(await opening.value)
+        except Error as error:
+            raise AnnotateError("The browser opened no background tab. Try again.") from error
+        try:
+            if self._is_attached:
+                await self.bridge.install_late(tab)
+            await tab.emulate(viewport)
+            yield tab
+        finally:
+            await give_back([tab.page])
 
     async def survey(self) -> None:
         """Have every tab that shows marks say where they now are. The current tab has the last word."""
@@ -97,7 +122,7 @@ class RunningWindow:
         own = {mark.id for mark in review.state.marks if urls.route(mark.url) == route}
         review.move({seen.id: (seen.box, bool(seen.element)) for seen in sighting.marks if seen.id in own})
 
-    async def _panel_once_loaded(self, tab: Tab) -> Panel | None:
+    async def panel_once_loaded(self, tab: Tab) -> Panel | None:
         changes = self._services.changes
 
         async def mount_within_time_of_load(scope: anyio.CancelScope) -> None:
@@ -137,7 +162,7 @@ async def _in_our_browser(
         context.on("page", tabs.add)
         bridge = Bridge(context, tabs, services)
         await bridge.install(context)
-        yield RunningWindow(tabs, bridge, services)
+        yield RunningWindow(tabs, bridge, services, is_attached=False)
 
 
 @asynccontextmanager
@@ -158,6 +183,6 @@ async def _in_their_browser(
 
             try:
                 await adopt(await context.new_page())
-                yield RunningWindow(tabs, bridge, services)
+                yield RunningWindow(tabs, bridge, services, is_attached=True)
             finally:
                 await give_back(tabs.pages)

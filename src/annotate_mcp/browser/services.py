@@ -8,7 +8,18 @@ from annotate_mcp.access import Access
 from annotate_mcp.browser.desk import Desk
 from annotate_mcp.browser.shots import Shots
 from annotate_mcp.changes import Changes
-from annotate_mcp.review import Briefings, Editor, Handoff, Presence, Publisher, Review, Store, Trash
+from annotate_mcp.review import (
+    Briefings,
+    Conversation,
+    Editor,
+    Errands,
+    Handoff,
+    Presence,
+    Publisher,
+    Review,
+    Store,
+    Trash,
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,8 @@ class Services:
     review: Review
     editor: Editor
     trash: Trash
+    conversation: Conversation
+    errands: Errands
     presence: Presence
     handoff: Handoff
     briefings: Briefings

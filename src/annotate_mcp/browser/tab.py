@@ -16,6 +16,7 @@ from annotate_mcp import urls
 from annotate_mcp.browser.poser import Poser
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
+from annotate_mcp.review.models import Viewport
 
 _CALL_SECONDS = 10
 _ANSWER_SECONDS = 30  # A dev server compiles on its first request.
@@ -25,6 +26,16 @@ _TYPING_SECONDS = 20
 _RESIZE_MILLISECONDS = 700
 _TALLEST_CAPTURE = 16_000  # Chromium's textures end at 16,384.
 _SIZE = TypeAdapter(tuple[int, int])
+_PATH = TypeAdapter(list[str])
+
+# By position alone, which is enough for the moment that it takes the page side to hear of it.
+_PATH_TO = """function pathTo(element) {
+    const steps = [], root = element.getRootNode();
+    for (let each = element; each; each = each.parentElement) {
+        steps.unshift(`:nth-child(${[...each.parentNode.children].indexOf(each) + 1})`);
+    }
+    return root.host ? [...pathTo(root.host), `:host>${steps.join('>')}`] : [`:root${steps.join('>')}`];
+}"""
 
 _WHY_NO_ANSWER = {
     "CONNECTION_REFUSED": "nothing is listening there. Start the app, or check the port",
@@ -37,8 +48,10 @@ _WHY_NO_ANSWER = {
 
 
 class Tab:
-    def __init__(self, page: Page, *, owns_its_window: bool) -> None:
+    def __init__(self, page: Page, *, owns_its_window: bool, is_backstage: bool = False) -> None:
         self.page = page
+        self.is_backstage = is_backstage
+        """Opened in the background for a picture, and not the reviewer's."""
         self.poser = Poser(page)
         self.has_dialog = False
         self.loads = 0
@@ -121,6 +134,33 @@ class Tab:
             )
             await self._reaches(wanted)
             return True
+
+    async def open_behind(self, url: str) -> None:
+        """A new tab that takes neither the screen nor the keyboard."""
+        with self._bounded():
+            await self._send("Target.createTarget", url=url, background=True)
+
+    async def emulate(self, viewport: Viewport) -> None:
+        size = {"width": viewport.width, "height": viewport.height, "deviceScaleFactor": viewport.pixel_ratio}
+        with self._bounded():
+            await self._send("Emulation.setDeviceMetricsOverride", **size, mobile=False)
+
+    async def find(self, selector: str) -> tuple[list[str], int]:
+        """The path of the first visible match of a Playwright selector, and how many there are."""
+        matches = self.page.locator(selector).filter(visible=True)
+        with self._bounded():
+            try:
+                count = await matches.count()
+            except Error as error:
+                raise AnnotateError(
+                    f"{selector[:200]!r} is not a selector. Give one such as #save, text=Save or "
+                    'role=button[name="Save"].'
+                ) from error
+            if not count:
+                raise AnnotateError(
+                    f"Nothing visible on the reviewer's page matches {selector[:200]!r}. Give another target."
+                )
+            return _PATH.validate_python(await matches.first.evaluate(_PATH_TO)), count
 
     async def run(self, script: str) -> None:
         """Not by Playwright's `evaluate`, which would hand the source to the page's own `eval`."""

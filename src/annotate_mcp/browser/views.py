@@ -6,7 +6,6 @@ from functools import partial
 
 import anyio
 
-from annotate_mcp import urls
 from annotate_mcp.browser import ink
 from annotate_mcp.browser.protocol import Sighted, Sighting
 from annotate_mcp.browser.running import RunningWindow
@@ -19,7 +18,7 @@ from annotate_mcp.review import markdown
 from annotate_mcp.review.models import Mark
 from annotate_mcp.review.wording import name_ids
 
-_LOOK_SECONDS = 3
+LOOK_SECONDS = 3
 _MOST_PAGE_PIXELS = (1920, 7800)  # Models refuse a side past 8,000.
 
 
@@ -33,7 +32,7 @@ async def page_view(window: RunningWindow | None, services: Services, *, full_pa
     if not window:
         raise AnnotateError("No review window is open. Call annotate_open first.")
     tab = window.tab
-    png, area, sighting = await _capture(window, tab, services, full_page=full_page)
+    png, area, sighting = await capture(window, tab, services, full_page=full_page)
     marks = {mark.id: mark for mark in services.review.state.marks}
     here = [seen for seen in (sighting.marks if sighting else []) if seen.id in marks]
     shown = [seen for seen in here if _shows(area, seen)]
@@ -76,16 +75,12 @@ async def _mark_now(window: RunningWindow | None, services: Services, mark: Mark
     """The view, or the reason why there is none."""
     if not window:
         return "the review window is closed"
-    showing = [
-        panel.tab for panel in window.bridge.panels if urls.route(panel.tab.url) == urls.route(mark.url)
-    ]
-    if not showing:
+    if not (tab := window.tab_showing(mark.url)):
         return "its page is not open"
-    tab = window.tab if window.tab in showing else showing[-1]
     if tab.has_dialog:
         return "its page is showing a dialog"
-    png, area, sighting = await _capture(window, tab, services, full_page=False)
-    seen = next((seen for seen in (sighting.marks if sighting else []) if seen.id == mark.id), None)
+    png, area, sighting = await capture(window, tab, services, full_page=False)
+    seen = sighting and sighting.of(mark.id)
     if not seen or not seen.element:
         return "its element is gone or hidden"
     if not _shows(area, seen):
@@ -96,19 +91,19 @@ async def _mark_now(window: RunningWindow | None, services: Services, mark: Mark
     return View(png, f"Mark {mark.id} as it is now.")
 
 
-async def _capture(
+async def capture(
     window: RunningWindow, tab: Tab, services: Services, *, full_page: bool
 ) -> tuple[bytes, Box, Sighting | None]:
     services.access.require_read(tab.url)
     sighting = None
     if panel := window.bridge.panel_in(tab):
-        async with panel.looking(_LOOK_SECONDS, veiled=True) as sighting:
+        async with panel.looking(LOOK_SECONDS, veiled=True) as sighting:
             png, area = await _capture_area(tab, sighting, full_page=full_page)
     else:
         png, area = await _capture_area(tab, None, full_page=full_page)
     # The tab may have gone elsewhere while the picture was taken.
     services.access.require_read(tab.url)
-    if sighting:
+    if sighting and not tab.is_backstage:
         window.record(tab, sighting)
     return png, area, sighting
 
@@ -121,9 +116,7 @@ async def _capture_area(tab: Tab, sighting: Sighting | None, *, full_page: bool)
 
 
 def _shows(area: Box, seen: Sighted) -> bool:
-    centre = seen.box.offset(seen.box.width / 2, seen.box.height / 2)
-    is_inside = area.x <= centre.x <= area.right and area.y <= centre.y <= area.bottom
-    return is_inside and seen.element is not None and not seen.clipped
+    return seen.element is not None and seen.is_within(area)
 
 
 def _render(

@@ -10,6 +10,7 @@ from anyio.abc import TaskStatus
 from annotate_mcp import urls
 from annotate_mcp.browser.discovery import Progress
 from annotate_mcp.browser.services import Services
+from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.models import Batch
 from annotate_mcp.settings import Settings
 
@@ -52,6 +53,16 @@ class ReviewWindow:
     async def survey(self) -> None:
         if self.running:
             await self.running.survey()
+
+    async def leave_pin(self, target: str, text: str) -> str:
+        if self.running:
+            from annotate_mcp.browser.pointing import leave_pin
+
+            return await leave_pin(self.running, self._services, target, text)
+        self._services.presence.refresh()
+        if self._services.presence.window_is_open:
+            return await self._services.errands.ask(target, text)
+        raise AnnotateError("A pin needs the review window. Open it first, or leave out the target.")
 
     async def prepare(self, batch: Batch) -> None:
         """Bring a batch's positions and shots up to date before it is handed over."""

@@ -103,6 +103,19 @@ def list_(
 
 
 @app.command()
+def reply(
+    context: typer.Context,
+    words: Annotated[list[str], typer.Argument(metavar="[ID] TEXT")],
+    target: Annotated[str | None, typer.Option(help="Leave a pin on what this selector matches.")] = None,
+) -> None:
+    """Say something to the reviewer: on that mark, on a pin of your own, or else as the status line."""
+    number = words[0].removeprefix("#")
+    mark_id = int(number) if number.isdecimal() else None
+    text = " ".join(words if mark_id is None else words[1:])
+    anyio.run(shell.reply, context.obj, _as_text(text), mark_id, target and _as_text(target))
+
+
+@app.command()
 def resolve(
     context: typer.Context,
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Such as 3 4 7, or 3,4,7.")],
@@ -114,9 +127,10 @@ def resolve(
     numbers = [word.removeprefix("#") for word in " ".join(ids).replace(",", " ").split()]
     if not numbers or not all(number.isdecimal() for number in numbers):
         raise typer.BadParameter("Give the marks' numbers, such as 3 4 7.", param_hint="ID")
-    words = os.fsencode(note).decode(errors="replace")
     anyio.run(
-        partial(shell.resolve, context.obj, [*map(int, numbers)], words, dismiss=dismiss, as_json=as_json)
+        partial(
+            shell.resolve, context.obj, [*map(int, numbers)], _as_text(note), dismiss=dismiss, as_json=as_json
+        )
     )
 
 
@@ -151,6 +165,11 @@ def doctor(context: typer.Context) -> None:
 
     if not anyio.run(examine, context.obj):
         raise typer.Exit(1)
+
+
+def _as_text(argument: str) -> str:
+    """A shell passes bytes, which need not be text."""
+    return os.fsencode(argument).decode(errors="replace")
 
 
 def main() -> None:

@@ -85,6 +85,11 @@ async def list_marks(settings: Settings, status: StatusFilter, path: str | None,
             )
 
 
+async def reply(settings: Settings, text: str, mark_id: int | None, target: str | None) -> None:
+    async with _session(settings) as session:
+        typer.echo(await session.reply(text, mark_id, target))
+
+
 async def resolve(settings: Settings, ids: list[int], note: str, *, dismiss: bool, as_json: bool) -> None:
     async with _session(settings) as session:
         closing = session.resolve(ids, note, dismiss=dismiss)

@@ -34,11 +34,11 @@ class Canvas:
     def badge(self, centre: Point, label: str, color: str, height: float) -> None:
         """Draw a short label on a disc, which widens to a pill if it must."""
         scale = self._picture.scale
-        font = _font(max(1, round(height * 0.6 * scale)))
-        reach = max(0, font.getlength(label) / scale - height * 0.7) / 2
+        letters = font(max(1, round(height * 0.6 * scale)))
+        reach = max(0, letters.getlength(label) / scale - height * 0.7) / 2
         self.lines([[Box.at(centre).offset(side * reach, 0) for side in (-1, 1)]], color, height)
         ImageDraw.Draw(self.image).text(
-            self._picture.pixel(centre), label, _RIM_COLOR, font, anchor="mm", stroke_width=0.3 * scale
+            self._picture.pixel(centre), label, _RIM_COLOR, letters, anchor="mm", stroke_width=0.3 * scale
         )
 
     def _paint(self, paths: Sequence[Sequence[Point]], color: str, width: float) -> None:
@@ -61,5 +61,5 @@ class Canvas:
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)

@@ -28,10 +28,18 @@ class Picture:
     def pixel(self, point: Point) -> tuple[float, float]:
         return (point.x - self.area.x) * self.scale, (point.y - self.area.y) * self.scale
 
-    def cropped(self, box: Box) -> Picture:
-        box = box.kept_within(self.area)
+    def pixel_box(self, box: Box) -> tuple[int, int, int, int]:
         left, top = map(round, self.pixel(box.offset(0, 0)))
         right, bottom = map(round, self.pixel(box.offset(box.width, box.height)))
+        return left, top, right, bottom
+
+    def cropped(self, box: Box) -> Picture:
+        """That area, moved as far as it takes to lie within the picture."""
+        return self.cut(box.kept_within(self.area))
+
+    def cut(self, box: Box) -> Picture:
+        """Just that area, black where it lies outside the picture."""
+        left, top, right, bottom = self.pixel_box(box)
         image = self.image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
         # The area is taken back from whole pixels, so that what is drawn later lines up.
         corner = self.area.offset(left / self.scale, top / self.scale)

@@ -7,7 +7,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from annotate_mcp.geometry import Box
 from annotate_mcp.review import markdown
 from annotate_mcp.review.groups import by_note
 from annotate_mcp.review.handoff import NoBatch, Offer, unacknowledged
@@ -170,7 +169,7 @@ class Briefings:
         state = self._store.read()
         given = (batch for batch in self._ours(state.batches) if batch.state != "queued" and batch != but)
         ids = {mark_id for batch in given for mark_id in batch.marks}
-        return [mark.id for mark in state.marks if mark.status == "sent" and mark.id in ids]
+        return [mark.id for mark in state.marks if mark.awaits_agent and mark.id in ids]
 
     def _ours(self, batches: list[Batch]) -> list[Batch]:
         return [batch for batch in batches if not self._presence.is_another(batch.taken_by)]
@@ -224,7 +223,7 @@ class Briefings:
             code=markdown.code,
             inline=markdown.inline,
             quoted=markdown.quoted,
-            box=_box,
+            box=str,
             by_page=lambda sections: [
                 (page, list(run)) for page, run in groupby(sections, lambda each: each.page)
             ],
@@ -244,14 +243,9 @@ def _others(marks: list[Mark], shown: list[Mark]) -> list[int]:
     return sorted({mark.id for mark in marks} - {mark.id for mark in shown})
 
 
-def _box(box: Box) -> str:
-    size = f" {box.width:.0f}×{box.height:.0f}" if box.width or box.height else ""
-    return f"{box.x:.0f},{box.y:.0f}{size}"
-
-
 def _place_in_element(mark: Mark) -> str:
     place, element = mark.placed_box, mark.elements[0].box
-    return _box(place.model_copy(update={"x": place.x - element.x, "y": place.y - element.y}))
+    return str(place.model_copy(update={"x": place.x - element.x, "y": place.y - element.y}))
 
 
 def _short_name(element: Element) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import groups
-from annotate_mcp.review.models import MAX_MARKS, MAX_NOTE_LENGTH, Batch, Edit, Mark, Placement, State
+from annotate_mcp.review.models import MAX_MARKS, MAX_NOTE_LENGTH, Batch, Edit, Mark, Placement, Reply, State
 from annotate_mcp.review.store import Store
 
 
@@ -17,16 +17,12 @@ class Editor:
     def write(self, edit: Edit, places: Sequence[tuple[Placement, str]] = ()) -> list[Mark]:
         """Store a note about stored marks and new places, each with its page. Returns all, new ones last."""
         require_length(edit.words.note)
+        require_length(edit.words.answer)
         with self._store.edit() as state:
             stored = state.with_groups(edit.marks)
             if not stored and not places:
                 raise AnnotateError(
                     "This mark has been deleted meanwhile. Copy your words, and mark the spot again."
-                )
-            if places and len(state.marks) + len(places) > MAX_MARKS:
-                raise AnnotateError(
-                    f"A project holds at most {MAX_MARKS:,} marks. Delete some, or have the agent clear "
-                    "the resolved ones."
                 )
             words = groups.merged(edit, stored)
             group = None
@@ -36,7 +32,9 @@ class Editor:
             members = [mark.model_copy(update=shared) for mark in stored]
             if places or members != stored:
                 members = state.unsent(members)
-            members += [self._new_mark(state, *place).model_copy(update=shared) for place in places]
+            if places:
+                require_room(state, len(places))
+            members += [self.new_mark(state, *place).model_copy(update=shared) for place in places]
             state.put(members)
         self._store.remove_unused_pictures(stored)
         return members
@@ -78,7 +76,7 @@ class Editor:
                     if is_held_back
                     else "There is nothing to send."
                 )
-            state.put(mark.model_copy(update={"status": "sent"}) for mark in drafts)
+            state.put(map(_sent, drafts))
             batch = Batch(
                 id=state.next_batch_id(),
                 marks=[mark.id for mark in drafts],
@@ -92,7 +90,7 @@ class Editor:
             state.reviewed_origins = sorted({*state.reviewed_origins, *origins})
         return batch
 
-    def _new_mark(self, state: State, placement: Placement, url: str) -> Mark:
+    def new_mark(self, state: State, placement: Placement, url: str) -> Mark:
         state.last_mark_id = 1 + max([state.last_mark_id, *(mark.id for mark in state.marks)])
         # A store that was started afresh must not inherit another mark's picture.
         self._store.remove_shots(state.last_mark_id)
@@ -111,6 +109,19 @@ def require_length(note: str) -> None:
         raise AnnotateError(
             f"A note holds at most {MAX_NOTE_LENGTH:,} characters, and this has {len(note):,}. Shorten it."
         )
+
+
+def require_room(state: State, count: int) -> None:
+    if len(state.marks) + count > MAX_MARKS:
+        raise AnnotateError(
+            f"A project holds at most {MAX_MARKS:,} marks. Delete some, or have the agent clear "
+            "the resolved ones."
+        )
+
+
+def _sent(mark: Mark) -> Mark:
+    said = [Reply(author="reviewer", text=mark.answer)] if mark.answer else []
+    return mark.model_copy(update={"status": "sent", "answer": "", "replies": mark.replies + said})
 
 
 def _only(state: State, mark_id: int) -> Mark:

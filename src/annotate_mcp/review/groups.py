@@ -32,13 +32,22 @@ def merged(edit: Edit, marks: list[Mark]) -> Words:
     That is another tab's edit, or the note of a mark that joins the group. Neither may be lost.
     """
     words, was = edit.words, edit.was
-    unseen = list(dict.fromkeys(mark.note for mark in marks if mark.note != was.note.strip()))
-    is_outdated = words.note == was.note and bool(marks) and all(mark.note in unseen for mark in marks)
-    parts = list(dict.fromkeys(filter(None, ["" if is_outdated else words.note.strip(), *unseen])))
-    # Of two versions, one of which carries on from the other, the longer says it all.
-    whole = [part for part in parts if not any(re.match(rf"{re.escape(part)}\W", other) for other in parts)]
-
     stored = [name for mark in marks for name in mark.references]
     kept = [name for name in stored if name in words.references or name not in was.references]
     added = [name for name in words.references if name not in was.references]
-    return Words(note="\n".join(whole), references=list(dict.fromkeys(kept + added)))
+    is_toggled = words.is_question != was.is_question or not marks
+    return Words(
+        note=_merged_text(words.note, was.note, [mark.note for mark in marks]),
+        answer=_merged_text(words.answer, was.answer, [mark.answer for mark in marks]),
+        references=list(dict.fromkeys(kept + added)),
+        is_question=words.is_question if is_toggled else marks[0].is_question,
+    )
+
+
+def _merged_text(now: str, was: str, stored: list[str]) -> str:
+    unseen = list(dict.fromkeys(text for text in stored if text != was.strip()))
+    is_outdated = now == was and bool(stored) and all(text in unseen for text in stored)
+    parts = list(dict.fromkeys(filter(None, ["" if is_outdated else now.strip(), *unseen])))
+    # Of two versions, one of which carries on from the other, the longer says it all.
+    whole = [part for part in parts if not any(re.match(rf"{re.escape(part)}\W", other) for other in parts)]
+    return "\n".join(whole)

@@ -156,6 +156,7 @@ class Handoff:
             parts = self._split(state, batch, {mark.id for mark in marks} - {mark.id for mark in shown})
             index = state.batches.index(batch)
             state.batches[index : index + 1] = parts
+            state.status_line = None
         return Offer(parts[0], shown, more_waiting=len(due) + len(parts) - 2)
 
     def _split(self, state: State, batch: Batch, later: set[int]) -> list[Batch]:

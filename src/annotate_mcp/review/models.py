@@ -13,6 +13,8 @@ FORMAT = 1
 
 MAX_MARKS = 10_000
 MAX_NOTE_LENGTH = 20_000
+MAX_REPLIES = 200  # Of the agent, on one mark.
+MAX_STATUS_LENGTH = 1_000
 MAX_POINTS = 20_000  # In one drawing; a ring takes about 40.
 MAX_REFERENCES = 6
 MAX_REFERENCE_BYTES = 20_000_000
@@ -23,6 +25,7 @@ MAX_TEXT_LENGTH = 120
 MAX_SELECTOR_LENGTH = 4_000
 
 Kind = Literal["pin", "stroke", "box", "arrow", "text"]
+Author = Literal["agent", "reviewer"]
 Status = Literal["draft", "sent", "resolved", "dismissed"]
 
 PageText = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
@@ -175,6 +178,8 @@ class Words(Value):
 
     note: str = ""
     references: list[Reference] = Field(default_factory=list)
+    is_question: bool = False
+    answer: str = ""
 
 
 class Edit(Value):
@@ -186,7 +191,7 @@ class Edit(Value):
 
 
 class Reply(Value):
-    author: Literal["agent", "reviewer"]
+    author: Author
     text: str
 
 
@@ -195,10 +200,22 @@ class Mark(Placement, extra="allow"):
     status: Status = "draft"
     note: str
     references: list[Reference] = Field(default_factory=list)
+    is_question: bool = False
+    """It asks for a reply, and no change."""
+    answer: str = ""
+    """What the reviewer has written in its thread and not yet sent."""
+    author: Author = "reviewer"
+    """The agent's own pin has no note: its words are the first reply."""
     group: int | None = None
     """Shared by linked marks, which also share their words and status."""
     revised: bool = False
     """The reviewer changed it after sending it."""
+    reopened: bool = False
+    accepted: bool = False
+    unread: bool = False
+    """The agent has said something that the reviewer has not opened."""
+    after: Literal["changed", "unchanged"] | None = None
+    """How the picture that was taken once it was resolved compares with its shot."""
     url: Url
     placed_box: Box
     """`box` follows the element; this stays with `viewport`, `elements` and the shot."""
@@ -209,6 +226,16 @@ class Mark(Placement, extra="allow"):
     @property
     def is_closed(self) -> bool:
         return self.status in ("resolved", "dismissed")
+
+    @property
+    def last_speaker(self) -> Author | None:
+        return self.replies[-1].author if self.replies else None
+
+    @property
+    def awaits_agent(self) -> bool:
+        """An answer is all that a question asks for, and the agent's own pin asks it for nothing."""
+        is_settled = self.last_speaker == "agent" and (self.is_question or self.author == "agent")
+        return self.status == "sent" and not is_settled
 
     @property
     def has_moved(self) -> bool:
@@ -245,6 +272,8 @@ class State(BaseModel, extra="allow"):
     """About the whole of the next batch."""
     reviewed_origins: list[str] = Field(default_factory=list)
     """Where the reviewer has sent marks from."""
+    status_line: str | None = None
+    """What the agent last said of no mark in particular."""
     notice: str | None = None
     """What became of a damaged store, until an agent has been told."""
 
@@ -294,8 +323,9 @@ class State(BaseModel, extra="allow"):
     def unsent(self, marks: list[Mark]) -> list[Mark]:
         """What has changed since it was sent must be sent again."""
         self.unbatch([mark.id for mark in marks])
+        again = {"status": "draft", "revised": True, "accepted": False, "after": None}
         return [
-            mark if mark.status == "draft" else mark.model_copy(update={"status": "draft", "revised": True})
+            mark if mark.status == "draft" else mark.model_copy(update=again | {"reopened": mark.is_closed})
             for mark in marks
         ]
 

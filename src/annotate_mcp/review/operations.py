@@ -8,8 +8,9 @@ from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
 from annotate_mcp.review import groups
+from annotate_mcp.review.conversation import with_reply
 from annotate_mcp.review.editor import require_length
-from annotate_mcp.review.models import Mark, Reply, State, Status
+from annotate_mcp.review.models import Mark, State, Status
 from annotate_mcp.review.store import Store
 from annotate_mcp.review.wording import name_ids
 
@@ -54,19 +55,16 @@ class Review:
         require_length(note)
         self.get(ids)
         status: Status = "dismissed" if dismissed else "resolved"
-        said = [Reply(author="agent", text=note.strip())] if note.strip() else []
+        closed = {"status": status, "unread": True, "accepted": False, "after": None}
         with self._store.edit() as state:
             marks = state.with_groups(ids)
             revised = [mark.id for mark in state.with_groups(unseen() & {mark.id for mark in marks})]
             state.put(
-                mark.model_copy(
-                    update={
-                        "status": mark.status if mark.id in revised else status,
-                        "replies": mark.replies + said,
-                    }
-                )
+                with_reply(mark if mark.id in revised else mark.model_copy(update=closed), note)
                 for mark in marks
             )
+            if not any(mark.awaits_agent for mark in state.marks):
+                state.status_line = None
         return Closing(status, [mark.id for mark in marks if mark.id not in revised], revised)
 
     def clear(self, ids: Collection[int] | None, status: StatusFilter | None) -> list[int]:

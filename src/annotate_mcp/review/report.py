@@ -35,6 +35,7 @@ def write_report(store: Store, marks: list[Mark], project: str, target: Path, *,
     templates.filters.update(
         count_of=count_of,
         shot=lambda mark: _embedded(store.shot(mark.id)),
+        after=lambda mark: _embedded(store.after_shot(mark.id)),
         reference=lambda name: _embedded(store.reference(name)),
     )
     parts = templates.get_template("report.html.j2").generate(

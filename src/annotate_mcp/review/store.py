@@ -82,6 +82,12 @@ class Store:
     def shot(self, mark_id: int, *, inked: bool = True) -> Path:
         return self.folder / "shots" / f"{mark_id}{'' if inked else '.clean'}.png"
 
+    def after_shot(self, mark_id: int) -> Path:
+        return self.folder / "shots" / f"{mark_id}.after.png"
+
+    def shots_of(self, mark_id: int) -> list[Path]:
+        return [self.shot(mark_id), self.shot(mark_id, inked=False), self.after_shot(mark_id)]
+
     def reference(self, name: str) -> Path:
         return self.folder / "shots" / f"reference-{name}.png"
 
@@ -89,11 +95,7 @@ class Store:
         return {
             path
             for mark in marks
-            for path in (
-                self.shot(mark.id),
-                self.shot(mark.id, inked=False),
-                *map(self.reference, mark.references),
-            )
+            for path in (*self.shots_of(mark.id), *map(self.reference, mark.references))
         }
 
     def remove(self, paths: Iterable[Path]) -> None:
@@ -102,7 +104,7 @@ class Store:
                 path.unlink(missing_ok=True)
 
     def remove_shots(self, mark_id: int) -> None:
-        self.remove(self.shot(mark_id, inked=inked) for inked in (True, False))
+        self.remove(self.shots_of(mark_id))
 
     def remove_unused_pictures(self, former: Collection[Mark]) -> None:
         """Remove the pictures that those marks had, and that no mark has now."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import groups
 from annotate_mcp.review.editor import Editor
-from annotate_mcp.review.models import Mark, Placement, State
+from annotate_mcp.review.models import Mark, Placement, State, Words
 from annotate_mcp.review.operations import Review
 from annotate_mcp.review.store import Store
 
@@ -106,7 +106,7 @@ def _restore(state: State, members: list[Mark], linked: list[int]) -> None:
     shared: dict[str, object] = {"group": groups.unused_group(state)}
     if left:
         members = left[0] + members
-        shared |= {"note": members[0].note, "references": members[0].references}
+        shared |= {name: getattr(members[0], name) for name in Words.model_fields}
     if len({mark.status for mark in members}) > 1:
         members = state.unsent(members)
     state.put(mark.model_copy(update=shared) for mark in members)

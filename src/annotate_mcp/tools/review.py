@@ -16,9 +16,9 @@ from annotate_mcp.review.models import Mark
 from annotate_mcp.review.wording import count_of, name_ids
 from annotate_mcp.session import Session
 from annotate_mcp.settings import Settings
+from annotate_mcp.tools import results
 from annotate_mcp.tools.plain import tool
 from annotate_mcp.tools.progress import Reporter
-from annotate_mcp.tools.results import illustrated, text
 
 P = ParamSpec("P")
 
@@ -38,7 +38,9 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
         """Open or focus the browser window in which the reviewer marks pages, optionally at `url` and with
         that viewport size. Call annotate_wait next."""
         reporter = Reporter(context)
-        return text(await reporter.during(lambda: window.open(url, width, height, reporter.say), "Opening"))
+        return results.text(
+            await reporter.during(lambda: window.open(url, width, height, reporter.say), "Opening")
+        )
 
     async def annotate_wait(
         context: Context[None, Any],
@@ -62,7 +64,7 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
         if isinstance(outcome, Offer):
             return await with_shots(briefings.offer(outcome), outcome.marks)
         await window.survey()
-        return text(briefings.no_batch(outcome, window_is_open=session.presence.window_is_open))
+        return results.text(briefings.no_batch(outcome, window_is_open=session.presence.window_is_open))
 
     async def annotate_list(
         status: StatusFilter = "all",
@@ -70,7 +72,7 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
     ) -> CallToolResult:
         """List marks with their notes and elements. A draft is one that the reviewer has not sent yet."""
         marks = review.find(status, path)
-        return text(briefings.listing(marks, may_read=session.access.may_read, whole=False))
+        return results.text(briefings.listing(marks, may_read=session.access.may_read, whole=False))
 
     async def annotate_inbox() -> CallToolResult:
         """Read again, without waiting, every unacknowledged batch or else the last one sent."""
@@ -78,29 +80,42 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
         return await with_shots(*briefings.inbox(whole=False))
 
     async def annotate_screenshot(
-        mark_id: int | None = None, view: Literal["now", "marked"] = "now", full_page: bool = False
+        mark_id: int | None = None, view: Literal["now", "marked", "compare"] = "now", full_page: bool = False
     ) -> CallToolResult:
-        """See the review window's page with its marks drawn, or with `mark_id` that mark's crop: as it is now
-        if it is in view, else as it was marked. Use it to check a fix."""
+        """See the review window's page with its marks drawn, or with `mark_id` that mark's crop. To check a
+        fix, use view="compare": it waits for the hot update, and shows before and after side by side."""
+        from annotate_mcp.browser.compare_view import compare_view
         from annotate_mcp.browser.views import mark_view, page_view
 
         if mark_id is not None:
             [mark] = review.get([mark_id])
             handoff.acknowledge_marks([mark_id])
             await session.shots.finish([mark_id])
-            shown = await mark_view(window.running, session, mark, as_marked=view == "marked")
-        elif view == "marked":
-            raise AnnotateError("Only a mark can be shown as it was marked. Give its mark_id.")
+            if view == "compare":
+                shown = await compare_view(window.running, session, mark)
+            else:
+                shown = await mark_view(window.running, session, mark, as_marked=view == "marked")
+        elif view != "now":
+            raise AnnotateError(f'view="{view}" is of one mark. Give its mark_id.')
         else:
             shown = await page_view(window.running, session, full_page=full_page)
-        return await illustrated(shown.caption, [shown.png])
+        return await results.illustrated(shown.caption, [shown.png])
+
+    async def annotate_reply(
+        text: str,
+        mark_id: int | None = None,
+        target: Annotated[str | None, Field(description="A Playwright selector, such as text=Save")] = None,
+    ) -> CallToolResult:
+        """Say something to the reviewer: in the thread of `mark_id`, as your own pin on `target`, or with
+        neither as the status line ("Editing the chart…"). annotate_wait returns their answer."""
+        return results.text(await session.reply(text, mark_id, target))
 
     async def annotate_resolve(
         ids: Annotated[MarkIds, Field(min_length=1)], note: str = "", dismiss: bool = False
     ) -> CallToolResult:
         """Close marks you have handled. The reviewer sees `note` on each. With `dismiss`, you made no change,
         and `note` says why."""
-        return text(briefings.closed(session.resolve(ids, note, dismiss=dismiss)))
+        return results.text(briefings.closed(session.resolve(ids, note, dismiss=dismiss)))
 
     async def annotate_clear(
         ids: MarkIds | None = None, status: StatusFilter | None = None
@@ -110,12 +125,12 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
         handoff.acknowledge_marks([mark.id for mark in review.get(ids or [])])
         deleted = review.clear(ids, status)
         left = count_of(len(review.state.marks), "mark is", "marks are")
-        return text(f"Deleted {name_ids(deleted) or 'nothing'}. {left} left.")
+        return results.text(f"Deleted {name_ids(deleted) or 'nothing'}. {left} left.")
 
     async def annotate_close() -> CallToolResult:
         """Close the review window. Marks and logins are kept."""
         was_open = await window.close()
-        return text(
+        return results.text(
             "The review window is closed. Marks are kept." if was_open else "No review window was open."
         )
 
@@ -125,7 +140,9 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
             briefing += (
                 f"The first {clients.RESULT_PICTURES} pictures are attached. Read the others by their paths."
             )
-        return await illustrated(briefing, [path.read_bytes() for path in shots[: clients.RESULT_PICTURES]])
+        return await results.illustrated(
+            briefing, [path.read_bytes() for path in shots[: clients.RESULT_PICTURES]]
+        )
 
     def current(
         function: Callable[P, Awaitable[CallToolResult]], *, survey: Literal["before", "after", "itself"]
@@ -155,6 +172,7 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
         tool(current(annotate_list, survey="before"), read_only=True),
         tool(current(annotate_inbox, survey="before"), read_only=True),
         tool(current(annotate_screenshot, survey="before"), read_only=True),
+        tool(current(annotate_reply, survey="before")),
         tool(current(annotate_resolve, survey="before")),
         tool(current(annotate_clear, survey="before")),
         tool(current(annotate_close, survey="before")),

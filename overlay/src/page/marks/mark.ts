@@ -26,12 +26,12 @@ export interface Position {
 /** One mark on the page. */
 export class Mark {
   readonly node = html("div", "mark");
+  readonly badge: HTMLElement;
   readonly tether: Tether;
   shape: ShownShape;
   /** How far the reviewer has dragged it. */
   lift: Point = { x: 0, y: 0 };
   readonly #line: Ink;
-  readonly #badge: HTMLElement;
   /** In the document: where the mark stays while it is detached. */
   #lastBox: Box;
   #painted = "";
@@ -42,8 +42,8 @@ export class Mark {
     this.#lastBox = shape.box;
     this.#line = new Ink(this.node, shape.kind === "pin" ? "stem" : "");
     if (shape.kind === "pin") html("div", "tip", this.node);
-    this.#badge = html("div", "badge", this.node);
-    this.#badge.textContent = `${shape.id ?? "+"}`;
+    this.badge = html("div", "badge", this.node);
+    this.badge.textContent = `${shape.id ?? "+"}`;
   }
 
   /** Reads the layout, and writes nothing. */
@@ -76,10 +76,16 @@ export class Mark {
 
   /** Writes what has changed. `origin` is where `layer` starts in the viewport. */
   paint({ box, strokes, badge, element, clipped }: Position, layer: Element, origin: Point): void {
-    const { kind, status, id, isHidden } = this.shape;
+    const { kind, status, id, isHidden, isAgents, isUnread } = this.shape;
     if (this.node.parentNode !== layer) layer.append(this.node);
     const place = `${(box.x - origin.x).toFixed(1)}px ${(box.y - origin.y).toFixed(1)}px`;
-    const states = { unsaved: id === null, detached: !element, hidden: clipped || isHidden };
+    const states = {
+      unsaved: id === null,
+      detached: !element,
+      hidden: clipped || isHidden,
+      agents: isAgents,
+      unread: isUnread,
+    };
     const classes = [
       "mark",
       kind,
@@ -91,7 +97,7 @@ export class Mark {
     this.#painted = painted;
     this.node.className = classes.join(" ");
     this.node.style.translate = place;
-    this.#badge.style.cssText = `left:${badge.x}px;top:${badge.y}px`;
+    this.badge.style.cssText = `left:${badge.x}px;top:${badge.y}px`;
     this.#line.draw(
       kind === "pin"
         ? [

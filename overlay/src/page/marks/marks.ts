@@ -1,4 +1,4 @@
-import type { MarkKey, ShownShape } from "../../messages";
+import { type MarkKey, type ShownShape, UNSAVED } from "../../messages";
 import type { Box, Sighting } from "../../protocol";
 import { Tether } from "../anchor/tether";
 import { later } from "../builtins";
@@ -43,13 +43,7 @@ export class Marks {
   put({ placement, element }: Placed, id: number | null): void {
     const key = id ?? placement.anchor.token;
     const before = this.#marks.get(key);
-    const shape: ShownShape = {
-      ...placement,
-      id,
-      status: "draft",
-      thread: before?.shape.thread ?? null,
-      isHidden: false,
-    };
+    const shape: ShownShape = { ...placement, ...UNSAVED, id, thread: before?.shape.thread ?? null };
     before?.node.remove();
     this.#marks.set(key, new Mark(shape, new Tether(placement.anchor, element)));
     if (id === null) this.#openKey = key;
@@ -97,7 +91,11 @@ export class Marks {
     later(() => mark.node.removeAttribute("data-revealed"), REVEAL_MILLISECONDS);
   }
 
-  sighting(): Sighting {
+  get awaitedBadges(): Element[] {
+    return [...this.#marks.values()].flatMap(({ shape, badge }) => (shape.isAwaited ? badge : []));
+  }
+
+  sighting(): Omit<Sighting, "pin"> {
     const marks = [...this.layOut(true)].flatMap(([{ shape }, { box, strokes, badge, element, clipped }]) =>
       shape.id === null
         ? []

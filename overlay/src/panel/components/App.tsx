@@ -1,7 +1,7 @@
 import type { Controls } from "../controls";
 import { HoverCard } from "./HoverCard";
 import { MarkList } from "./MarkList";
-import { AccessRequest, LinkBanner, NoticeBar, Unconfirmed } from "./Messages";
+import { AccessRequest, LinkBanner, NoticeBar, StatusLine, Unconfirmed } from "./Messages";
 import { NoteBox } from "./NoteBox";
 import { Toolbar } from "./Toolbar";
 
@@ -30,6 +30,7 @@ function Dock({ controls }: { controls: Controls }) {
         {origin && <AccessRequest key={origin} origin={origin} review={review} />}
         <NoticeBar notices={review.notices} />
         {!review.preferences.value.is_collapsed && <Unconfirmed review={review} />}
+        {!review.preferences.value.is_collapsed && <StatusLine review={review} />}
         {controls.isListOpen.value && <MarkList controls={controls} />}
         {controls.linking.isOn && <LinkBanner linking={controls.linking} />}
       </div>

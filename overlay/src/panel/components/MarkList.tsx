@@ -8,7 +8,7 @@ import { CopyButton, Row } from "./Rows";
 
 export function MarkList({ controls }: { controls: Controls }) {
   const { review } = controls;
-  const showsSent = useSignal(false);
+  const showsSent = useSignal(review.unread.value > 0 && !review.unsent.value.length);
   const sent = review.all.value.filter(({ status }) => status !== "draft");
   const notes = showsSent.value ? byNote(sent).reverse() : byNote(review.unsent.value);
   const tab = (label: string, count: number, isSent: boolean) => (

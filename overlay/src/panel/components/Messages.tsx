@@ -1,4 +1,4 @@
-import { BrushCleaning, Check, CircleAlert, Eye, Link, Moon, Send, Unlink, X } from "lucide";
+import { Bot, BrushCleaning, Check, CircleAlert, Eye, Link, Moon, Send, Unlink, X } from "lucide";
 import type { Linking } from "../linking";
 import { isBrief, type Notices } from "../notices";
 import type { Review } from "../review";
@@ -14,6 +14,18 @@ export function NoticeBar({ notices }: { notices: Notices }) {
       <Icon shape={ICONS[notice.kind]} />
       <p>{notice.text}</p>
       {!isBrief(notice) && <Button label="Dismiss" icon={X} onClick={() => notices.dismiss()} />}
+    </div>
+  );
+}
+
+export function StatusLine({ review }: { review: Review }) {
+  const line = review.situation.value?.status_line;
+  if (!line) return null;
+  return (
+    <div class="message surface from-agent" role="status">
+      <Icon shape={Bot} />
+      <p dir="auto">{line}</p>
+      <Button label="Dismiss" icon={X} onClick={() => review.attempt({ type: "dismiss status" })} />
     </div>
   );
 }

@@ -1,11 +1,13 @@
-import { Check, Link, Trash2, X } from "lucide";
+import { Check, CircleQuestionMark, Link, Trash2, X } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isPlainEnter } from "../../keys";
 import { placeBeside } from "../beside";
 import { pastedFiles } from "../clipboard";
 import type { Controls } from "../controls";
 import type { Draft } from "../draft";
 import { withControl } from "../wording";
 import { Button } from "./Button";
+import { Thread } from "./Thread";
 import { Thumbnail } from "./Thumbnail";
 
 const GAP = 12;
@@ -13,25 +15,35 @@ const GAP = 12;
 export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls }) {
   const box = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
+  const answerField = useRef<HTMLTextAreaElement>(null);
   const { review } = controls;
-  const { note, references } = draft.words.value;
+  const { note, references, is_question } = draft.words.value;
   const spot = controls.spot.value;
   const places = draft.places.value;
   const { stored } = draft;
-  const focus = (): void => field.current?.focus({ preventScroll: true });
+  const subject = stored.find(({ id }) => id === draft.subject.value) ?? stored[0];
+  const focus = (): void => {
+    // A reply that arrives while the note is being changed must not take the keys.
+    const isInNote = document.activeElement === field.current;
+    ((!isInNote && answerField.current) || field.current)?.focus({ preventScroll: true });
+  };
 
   useLayoutEffect(() => {
     focus();
     addEventListener("focus", focus);
     return () => removeEventListener("focus", focus);
-  }, [places, draft.subject.value, references, controls.linking.step.value]);
+  }, [places, draft.subject.value, references, is_question, controls.linking.step.value]);
   useLayoutEffect(() => {
-    if (box.current) placeBeside(box.current, spot, GAP);
+    const place = (): void => void (box.current && placeBeside(box.current, spot, GAP));
+    place();
+    // Pictures come late.
+    const sizes = new ResizeObserver(place);
+    if (box.current) sizes.observe(box.current);
+    return () => sizes.disconnect();
   });
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const isPlain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing);
-    if (event.key !== "Enter" || !isPlain) return;
+    if (!isPlainEnter(event)) return;
     event.preventDefault();
     controls.closeNote();
   };
@@ -46,9 +58,11 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
     count > 1 && `One note about ${count} places.`,
     controls.linking.isOn &&
       "Still linking: these words are for all of them. Press Done to start another note.",
-    stored.some(({ status }) => status !== "draft") && "A change puts it back in To send.",
+    is_question && !draft.hasThread && "A question: the agent replies, and changes nothing.",
+    !draft.hasThread &&
+      stored.some(({ status }) => status !== "draft") &&
+      "A change puts it back in To send.",
   ].filter(Boolean);
-  const reply = stored[0]?.reply;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: pasting into the field does what dropping does.
     <div
@@ -64,13 +78,19 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
           aria-label="Note"
           dir="auto"
           rows={1}
-          placeholder={
-            places.at(-1)?.kind === "stroke" ? "Add words, or keep drawing" : "What should change?"
-          }
+          placeholder={placeholderFor(draft)}
           value={note}
           onInput={({ currentTarget }) => draft.write({ note: currentTarget.value })}
           onKeyDown={onKeyDown}
           onPaste={(event) => attach(event, pastedFiles(event.clipboardData))}
+        />
+        <Button
+          label="Question"
+          hint="ask for a reply, and no change"
+          icon={CircleQuestionMark}
+          class="soft"
+          pressed={is_question}
+          onClick={() => draft.write({ is_question: !is_question })}
         />
         <Button
           label="Link"
@@ -83,7 +103,7 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
           label="Save"
           hint={`Enter, or ${withControl("Enter")} to send`}
           icon={Check}
-          class="primary"
+          class={draft.hasThread ? "" : "primary"}
           onClick={() => controls.closeNote()}
         />
       </div>
@@ -101,10 +121,8 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
           ))}
         </div>
       )}
-      {reply && (
-        <p class="reply" dir="auto">
-          {reply}
-        </p>
+      {subject && draft.hasThread && (
+        <Thread mark={subject} draft={draft} controls={controls} field={answerField} />
       )}
       {remarks.length > 0 && <p class="remark quiet">{remarks.join(" ")}</p>}
       {draft.error.value && (
@@ -114,4 +132,10 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
       )}
     </div>
   );
+}
+
+function placeholderFor({ stored, words, places }: Draft): string {
+  if (stored[0]?.author === "agent") return "The agent's pin";
+  if (words.value.is_question) return "What is your question?";
+  return places.value.at(-1)?.kind === "stroke" ? "Add words, or keep drawing" : "What should change?";
 }

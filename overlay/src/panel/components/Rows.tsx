@@ -1,14 +1,14 @@
 import { useSignal } from "@preact/signals";
-import { Check, Copy, Image } from "lucide";
+import { Check, CircleQuestionMark, Copy, Image } from "lucide";
 import type { ComponentChildren } from "preact";
 import type { MarkView } from "../../protocol";
 import type { Controls } from "../controls";
 import { idsOf, type Members } from "../review";
+import { STATUS_WORDS } from "../wording";
 import { Button, Icon } from "./Button";
 import { Thumbnail } from "./Thumbnail";
 
 const COPIED_MILLISECONDS = 1500;
-const STATUS_WORDS = { draft: "", sent: "", resolved: "Resolved", dismissed: "Dismissed" };
 const KIND_WORDS = {
   pin: "A pin",
   stroke: "A drawing",
@@ -24,7 +24,7 @@ export function Row({ members, controls }: { members: Members; controls: Control
   const ids = idsOf(members);
   const isTicked = review.ticked.value.includes(mark.id);
   return (
-    <li class={`row ${mark.status}`}>
+    <li class={`row ${mark.status} by-${mark.author}`}>
       {mark.status === "draft" && (
         <input
           type="checkbox"
@@ -53,15 +53,25 @@ export function Row({ members, controls }: { members: Members; controls: Control
 
 /** What the reviewer said of a mark, and what the agent made of it. */
 export function Said({ mark, children }: { mark: MarkView; children?: ComponentChildren }) {
+  const { note, references, is_question, answer } = mark.words;
+  const last = answer ? { author: "reviewer", text: answer } : mark.replies.at(-1);
+  const lead = mark.accepted
+    ? "Accepted"
+    : STATUS_WORDS[mark.status] || (last?.author === "agent" ? "Agent" : "You");
   return (
     <span class={`said ${mark.status}`}>
-      <span class={mark.note ? "words" : "words quiet"} dir="auto">
-        {mark.note || KIND_WORDS[mark.kind]} {mark.references.length > 0 && <Icon shape={Image} />}
+      <span class={note ? "words" : "words quiet"} dir="auto">
+        {is_question && <Icon shape={CircleQuestionMark} />}{" "}
+        {note || (mark.author === "agent" ? "The agent's pin" : KIND_WORDS[mark.kind])}{" "}
+        {references.length > 0 && <Icon shape={Image} />}
       </span>
       {children}
-      {(mark.reply || STATUS_WORDS[mark.status]) && (
+      {(last || STATUS_WORDS[mark.status]) && (
         <span class="reply">
-          <b>{STATUS_WORDS[mark.status]}</b> <bdi>{mark.reply}</bdi>
+          <span class="words">
+            {mark.unread && <span class="unread" role="img" aria-label="Unread" />}
+            <b>{lead}</b> <bdi>{last?.text}</bdi>
+          </span>
         </span>
       )}
     </span>

@@ -47,7 +47,7 @@ export function Toolbar({ controls }: { controls: Controls }) {
         <Button
           label="Expand the toolbar"
           icon={Circle}
-          class={inHand || review.unsent.value.length ? "lit" : ""}
+          class={inHand || review.unsent.value.length || review.unread.value ? "lit" : ""}
           onClick={() => review.prefer({ is_collapsed: false })}
         />
       ) : (
@@ -100,6 +100,7 @@ export function Toolbar({ controls }: { controls: Controls }) {
 
 function ReviewButton({ review, isOpen, onClick }: { review: Review; isOpen: boolean; onClick: () => void }) {
   const here = review.unsent.value.filter(({ shape }) => shape).length;
+  const unread = review.unread.value;
   const elsewhere = review.unsent.value.length - here;
   return (
     <Button
@@ -111,6 +112,11 @@ function ReviewButton({ review, isOpen, onClick }: { review: Review; isOpen: boo
       onClick={onClick}
     >
       Review {here + elsewhere > 0 && <span class="count">{elsewhere ? `${here}+${elsewhere}` : here}</span>}
+      {unread > 0 && (
+        <span class="news" role="img" aria-label={`${unread} unread`}>
+          {unread}
+        </span>
+      )}
     </Button>
   );
 }

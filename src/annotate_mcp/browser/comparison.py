@@ -1,0 +1,65 @@
+"""A mark's shot beside the same part of the page as it is now."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from PIL import Image
+
+from annotate_mcp.browser import ink
+from annotate_mcp.browser.protocol import Sighted
+from annotate_mcp.geometry import Box
+from annotate_mcp.imaging import Picture, difference, load
+from annotate_mcp.review.models import Mark
+
+_OUT_OF_VIEW = "#dfe1e7"
+_BLURRED_EDGE = 3  # Scaling smears the edge of what was in view.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Image.Image
+    after: Image.Image
+    change: Literal["at the mark", "around it", "none"]
+
+
+def is_comparable(mark: Mark, seen: Sighted, viewport: Box) -> bool:
+    """Whether as much of what the mark is about is in view as was when it was made."""
+    was = _subject(mark).overlap(mark.viewport.box)
+    now = was.moved(*_shift(mark, seen, viewport)).overlap(viewport)
+    return seen.is_within(viewport) and now.width * now.height >= 0.9 * was.width * was.height
+
+
+def compare(clean_shot: bytes, now: Picture, mark: Mark, seen: Sighted) -> Comparison:
+    before, shift = load(clean_shot), _shift(mark, seen, now.area)
+    area = _shot_area(mark).moved(*shift)
+    cut = now.cut(area)
+    after = Picture(cut.image.resize(before.size, Image.Resampling.BICUBIC), cut.area)
+    in_view = area if now.area.holds(area) else area.overlap(now.area.grown(-_BLURRED_EDGE, -_BLURRED_EDGE))
+    mask = Image.new("1", before.size)
+    mask.paste(1, after.pixel_box(in_view))
+    shown = Image.composite(after.image, Image.new("RGB", before.size, _OUT_OF_VIEW), mask)
+
+    changes = difference(before, Image.composite(after.image, before, mask))
+    if changes.crop(after.pixel_box(_subject(mark).moved(*shift).grown(1, 1))).getbbox():
+        return Comparison(before, shown, "at the mark")
+    return Comparison(before, shown, "around it" if changes.getbbox() else "none")
+
+
+def _subject(mark: Mark) -> Box:
+    return mark.elements[0].box if mark.kind == "pin" else mark.placed_box
+
+
+def _shot_area(mark: Mark) -> Box:
+    return ink.frame(mark, ink.as_placed(mark)).kept_within(mark.viewport.box)
+
+
+def _shift(mark: Mark, seen: Sighted, viewport: Box) -> tuple[float, float]:
+    """The picture stays on the page's same part, so that a small move shows. It follows a larger one."""
+    if not seen.element:
+        return 0, 0
+    was = mark.elements[0].box
+    moved = seen.element.x - was.x, seen.element.y - was.y
+    scrolled = viewport.x - mark.viewport.scroll.x, viewport.y - mark.viewport.scroll.y
+    is_fixed = all(abs(own - page) < 1 for own, page in zip(moved, scrolled, strict=True))
+    stays = not is_fixed and _shot_area(mark).holds(_subject(mark).overlap(_shot_area(mark)).moved(*moved))
+    return (0, 0) if stays else moved
