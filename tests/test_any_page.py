@@ -23,6 +23,21 @@ def test_a_scripts_hover_card_is_held_until_the_tool_is_down(visit):
     expect(reviewer.page.locator("#card")).to_be_hidden()
 
 
+def test_a_menu_that_opens_on_hover_with_the_tool_in_hand_is_kept_and_pictured(visit, agent):
+    reviewer = visit("""<style>nav:not(:hover) #item { display:none }</style>
+        <nav style="width:200px"><p id="products">Products</p><p id="item" style="background:blue">Kettles</p></nav>""")
+    reviewer.mouse.move(700, 500)
+    reviewer.take("Comment")
+    reviewer.mouse.move(*reviewer.point("#products"), steps=2)
+    with reviewer.panel.page.expect_console_message(lambda message: message.text == "back"):
+        reviewer.page.evaluate("""() => { let sizes = 0;
+            new ResizeObserver(() => ++sizes == 3 && setTimeout(console.log, 0, 'back')).observe(item) }""")
+        reviewer.begin_pin(reviewer.page.locator("#item"), "This")
+    mark = reviewer.save()
+    [crop] = agent.call("annotate_screenshot", mark_id=mark["id"], view="marked").pictures
+    assert (first_id(mark), bool(extent(crop, BLUE)), agent.current(mark)["attached"]) == ("item", True, True)
+
+
 def test_what_shows_only_on_focus_is_held(visit):
     reviewer = visit("<style>input:not(:focus) + p { display:none }</style><input><p id='hint'>A hint</p>")
     reviewer.click("input")

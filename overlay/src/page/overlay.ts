@@ -49,14 +49,15 @@ export class Overlay {
   constructor(link: PanelLink, frames: Frames, onPanelFrame: ((frame: HTMLIFrameElement) => void) | null) {
     const host = new Host(onPanelFrame);
     const marks = new Marks(host, (box) => link.send({ type: "spot", box }));
-    const kit = { host, marks, outline: new Outline(host), propose: new Proposals(host, marks, link) };
+    const pose = new Pose(link, host.element);
+    const kit = { host, marks, outline: new Outline(host), propose: new Proposals(host, marks, link, pose) };
     this.host = host;
     this.pointer = new Pointer(kit, () => this.tool);
     this.focus = new Focus(host, link);
     this.#link = link;
     this.#frames = frames;
     this.#marks = marks;
-    this.#pose = new Pose(link, host.element);
+    this.#pose = pose;
     this.#tools = {
       comment: new Comment(kit),
       pencil: new Pencil(kit),

@@ -1,7 +1,9 @@
-import { isTop } from "./builtins";
+import { isTop, nextFrame } from "./builtins";
 import { pathTo } from "./describe/selector";
 import type { PanelLink } from "./link";
-import { isPageItself, lineage } from "./tree";
+import { isPageItself, isSeen, lineage } from "./tree";
+
+const MOST_FRAMES = 120;
 
 /** Keeps what is hovered and focused so while a tool is in hand. Scripts hear nothing; styles need the server. */
 export class Pose {
@@ -20,6 +22,14 @@ export class Pose {
       element ? pathTo(element) : [],
     );
     if (hovered.length || focused.length) this.#link.send({ type: "pose", frames: [], hovered, focused });
+  }
+
+  /** For what the pointer has opened since, and the mark on it has closed. Calls back once it shows again. */
+  bringBack(element: Element, onShown: () => void, frames = MOST_FRAMES): void {
+    if (frames === MOST_FRAMES)
+      this.#link.send({ type: "pose", frames: [], hovered: pathTo(element), focused: [] });
+    if (isSeen(element)) onShown();
+    else if (frames) nextFrame(() => this.bringBack(element, onShown, frames - 1));
   }
 
   /** Tells the page's scripts, at last, that the pointer has moved on to `now`. */

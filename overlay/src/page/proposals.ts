@@ -1,8 +1,11 @@
 import type { Box } from "../protocol";
+import { nextFrame } from "./builtins";
 import type { Host } from "./host";
 import type { PanelLink } from "./link";
 import type { Marks } from "./marks/marks";
 import type { Placed } from "./placement";
+import type { Pose } from "./pose";
+import { isSeen } from "./tree";
 
 /** How long the overlay stays hidden at most, should the server never say that it has its picture. */
 const VEIL_MILLISECONDS = 2000;
@@ -12,8 +15,10 @@ export class Proposals {
   readonly #host: Host;
   readonly #marks: Marks;
   readonly #link: PanelLink;
+  readonly #pose: Pose;
 
-  constructor(host: Host, marks: Marks, link: PanelLink) {
+  constructor(host: Host, marks: Marks, link: PanelLink, pose: Pose) {
+    this.#pose = pose;
     this.#host = host;
     this.#marks = marks;
     this.#link = link;
@@ -25,6 +30,7 @@ export class Proposals {
     if (capture) this.#host.veil(placement.anchor.token, VEIL_MILLISECONDS);
     this.#link.send({ type: "placed", placement, capture, gathers });
     this.#marks.put(placed, null);
+    if (capture && isSeen(placed.element)) nextFrame(() => nextFrame(() => this.#keepInSight(placed)));
   }
 
   move(id: number, placed: Placed): void {
@@ -52,5 +58,15 @@ export class Proposals {
 
   unhover(): void {
     this.#link.send({ type: "unhovered" });
+  }
+
+  /** A mark takes the pointer from under it, which closes a menu that shows on hover. */
+  #keepInSight(placed: Placed): void {
+    const { element, placement } = placed;
+    if (!element.isConnected || isSeen(element)) return;
+    this.#pose.bringBack(element, () => {
+      const isStillOpen = this.#marks.open?.shape.anchor === placement.anchor;
+      if (isStillOpen && this.#marks.open?.shape.id === null) this.place(placed);
+    });
   }
 }

@@ -1,6 +1,7 @@
 import { area, overlaps } from "../geometry";
 import { sheetOf } from "../sheet";
 import { isContent } from "./coverage";
+import { isSeen } from "./tree";
 
 const MOST_UNTOUCHABLE = 300;
 /** Anything larger than this share of the viewport is a watermark or a backdrop. */
@@ -13,7 +14,9 @@ export class ToolSheet {
   #frames: string | undefined;
 
   putOn(framesWithPageSide: Element[]): void {
+    // A new mark takes the hover from its element, and a shot must not catch that fading.
     this.#rules = `* { cursor: crosshair !important; touch-action: pinch-zoom !important }
+      *, ::before, ::after { transition-duration: 0s !important; transition-delay: 0s !important }
       :is(${untouchable().map(positionOf)}) { pointer-events: auto !important }`;
     this.#frames = undefined;
     this.letInto(framesWithPageSide);
@@ -41,13 +44,9 @@ export class ToolSheet {
 /** What a person sees and points at, though the pointer passes through it: a tooltip, a chart's label. */
 function untouchable(): Element[] {
   const view = { x: 0, y: 0, width: innerWidth, height: innerHeight };
-  const isSeen = (element: Element): boolean => {
+  const isInSight = (element: Element): boolean => {
     const box = element.getBoundingClientRect();
-    return (
-      overlaps(box, view) &&
-      area(box) < LARGEST_UNTOUCHABLE * area(view) &&
-      element.checkVisibility({ opacityProperty: true, visibilityProperty: true })
-    );
+    return overlaps(box, view) && area(box) < LARGEST_UNTOUCHABLE * area(view) && isSeen(element);
   };
   // From the end, where portals put what floats over the page.
   return [...document.querySelectorAll("body *:not(iframe, embed, object)")]
@@ -55,7 +54,7 @@ function untouchable(): Element[] {
     .values()
     .filter(
       (element) =>
-        getComputedStyle(element).pointerEvents === "none" && isContent(element) && isSeen(element),
+        getComputedStyle(element).pointerEvents === "none" && isContent(element) && isInSight(element),
     )
     .take(MOST_UNTOUCHABLE)
     .toArray();

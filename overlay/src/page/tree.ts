@@ -25,6 +25,10 @@ export function isRendered(element: Element): boolean {
   return element.checkVisibility({ visibilityProperty: true });
 }
 
+export function isSeen(element: Element): boolean {
+  return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
 /** In open shadow roots too. */
 export function* everyElement(root: ParentNode = document): Generator<Element> {
   for (const element of root.querySelectorAll("*")) {
