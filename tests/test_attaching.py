@@ -84,6 +84,15 @@ def test_the_loop_runs_in_our_tabs_and_theirs_are_left_alone(theirs, site):
     theirs.until(lambda: theirs.page.context.pages == [theirs.page, later.page])
 
 
+def test_a_background_tab_for_a_comparison_is_closed_again(theirs, site):
+    agent = theirs.agent
+    ours = opened(theirs, lambda: agent.call("annotate_open", url=site.page(BUTTONS)))
+    mark = ours.pin("#save")
+    agent.call("annotate_open", url=site.page("Elsewhere"))
+    assert "background tab" in agent.call("annotate_screenshot", mark_id=mark["id"], view="compare").text
+    theirs.until(lambda: theirs.page.context.pages == [theirs.page, ours.page])
+
+
 def test_the_overlay_works_after_going_back(theirs, site):
     url = site.page(f"{BUTTONS}<a href='{site.page('<p>Next</p>')}'>Next</a>")
     ours = opened(theirs, lambda: theirs.agent.call("annotate_open", url=url))

@@ -101,3 +101,8 @@ def test_the_overlay_passes_axe_in_each_state(visit, agent, scheme, resources):
     agent.call("annotate_resolve", ids=[first["id"]], note="Done")
     expect(reviewer.open_list("Sent")).to_contain_text("Resolved")
     assert not faults()
+    reviewer.open_thread(first)
+    agent.call("annotate_reply", text="Working")
+    reviewer.page.evaluate("save.textContent = 'Store'")
+    expect(reviewer.panel.get_by_role("slider")).to_be_visible(timeout=15_000)
+    assert not faults()

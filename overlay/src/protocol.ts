@@ -226,6 +226,7 @@ export interface Placement {
   badge: Point;
   viewport: Viewport;
   elements: Element[];
+  hovered: boolean;
   quote: string | null;
 }
 

@@ -109,6 +109,7 @@ function placed(
       end: null,
     })),
     anchor: anchorTo(element, figure.box, pivot, token),
+    hovered: false,
     quote: null,
     frame: null,
   };

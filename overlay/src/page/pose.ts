@@ -24,6 +24,10 @@ export class Pose {
     if (hovered.length || focused.length) this.#link.send({ type: "pose", frames: [], hovered, focused });
   }
 
+  holds(element: Element): boolean {
+    return !!this.#hovered && lineage(this.#hovered).includes(element);
+  }
+
   /** For what the pointer has opened since, and the mark on it has closed. Calls back once it shows again. */
   bringBack(element: Element, onShown: () => void, frames = MOST_FRAMES): void {
     if (frames === MOST_FRAMES)

@@ -26,7 +26,7 @@ export class Proposals {
 
   /** A new mark, or a change to an unsaved one. One that `gathers` joins the open note. */
   place(placed: Placed, { capture = true, gathers = false } = {}): void {
-    const { placement } = placed;
+    const placement = { ...placed.placement, hovered: this.#pose.holds(placed.element) };
     if (capture) this.#host.veil(placement.anchor.token, VEIL_MILLISECONDS);
     this.#link.send({ type: "placed", placement, capture, gathers });
     this.#marks.put(placed, null);

@@ -97,5 +97,7 @@ async def _view(mark: Mark, found: _Found, remark: str) -> View:
         said.append("Its element is gone or hidden, so after shows where it was.")
     elif now != was:
         said.append(f"Its element's box was {was}, and is {now}.")
+    elif mark.hovered and comparison.change != "none":
+        said.append("It was hovered when it was marked, which may be all the difference.")
     sheet = side_by_side({"Before": comparison.before, "After": comparison.after})
     return View(await anyio.to_thread.run_sync(encode_png, sheet), " ".join([*said, remark]))

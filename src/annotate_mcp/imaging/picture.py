@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 from dataclasses import dataclass
 
 from PIL import Image
@@ -29,8 +30,9 @@ class Picture:
         return (point.x - self.area.x) * self.scale, (point.y - self.area.y) * self.scale
 
     def pixel_box(self, box: Box) -> tuple[int, int, int, int]:
-        left, top = map(round, self.pixel(box.offset(0, 0)))
-        right, bottom = map(round, self.pixel(box.offset(box.width, box.height)))
+        corners = *self.pixel(box.offset(0, 0)), *self.pixel(box.offset(box.width, box.height))
+        # `round` takes a half to the even side, so a page scrolled by one pixel would be cut elsewhere.
+        left, top, right, bottom = (math.floor(side + 0.5) for side in corners)
         return left, top, right, bottom
 
     def cropped(self, box: Box) -> Picture:

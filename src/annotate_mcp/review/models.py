@@ -170,6 +170,8 @@ class Placement(Shape):
     """The centre of its number, from the top left of `box`."""
     viewport: Viewport
     elements: list[Element] = Field(min_length=1, max_length=MAX_ELEMENTS)
+    hovered: bool = False
+    """Its element was held in its hover state, and the shot shows that."""
     quote: Annotated[str, Field(max_length=MAX_QUOTE_LENGTH)] | None = None
 
 

@@ -61,7 +61,7 @@ export function Said({ mark, children }: { mark: MarkView; children?: ComponentC
   return (
     <span class={`said ${mark.status}`}>
       <span class={note ? "words" : "words quiet"} dir="auto">
-        {is_question && <Icon shape={CircleQuestionMark} />}{" "}
+        {is_question && <Icon shape={CircleQuestionMark} />}
         {note || (mark.author === "agent" ? "The agent's pin" : KIND_WORDS[mark.kind])}{" "}
         {references.length > 0 && <Icon shape={Image} />}
       </span>

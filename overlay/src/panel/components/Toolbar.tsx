@@ -113,7 +113,7 @@ function ReviewButton({ review, isOpen, onClick }: { review: Review; isOpen: boo
     >
       Review {here + elsewhere > 0 && <span class="count">{elsewhere ? `${here}+${elsewhere}` : here}</span>}
       {unread > 0 && (
-        <span class="news" role="img" aria-label={`${unread} unread`}>
+        <span class="count news" role="img" aria-label={`${unread} unread`}>
           {unread}
         </span>
       )}
