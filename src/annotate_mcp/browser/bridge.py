@@ -48,6 +48,7 @@ class Bridge:
     async def install_late(self, tab: Tab) -> None:
         """For one tab, and the document that it already has."""
         await self.install(tab.page)
+        await tab.keep_painting()
         if tab.url != "about:blank":
             await tab.run(self._script)
 

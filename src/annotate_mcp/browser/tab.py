@@ -59,6 +59,11 @@ class Tab:
         with self._bounded():
             await self.page.bring_to_front()
 
+    async def keep_painting(self) -> None:
+        """A tab in the background paints nothing, and a capture of it would wait for ever."""
+        with self._bounded():
+            await self._send("Emulation.setFocusEmulationEnabled", enabled=True)
+
     async def is_popup(self) -> bool:
         if not await self.page.opener():
             return False
