@@ -198,13 +198,14 @@ def test_words_typed_on_a_mark_that_the_agent_clears_meanwhile_are_kept(visit, a
     reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save", "Blue")
     agent.call("annotate_resolve", ids=[mark["id"]])
-    reviewer.reopen(mark)
+    reviewer.open_thread(mark)
     agent.call("annotate_screenshot")
     agent.call("annotate_clear")
-    reviewer.write(", but darker")
+    reviewer.until(lambda: reviewer.shown() == {})
+    reviewer.keyboard.type("But darker")
     reviewer.send()
     answer = agent.call("annotate_wait")
-    assert ("> Blue, but darker" in answer.text, len(answer.images)) == (True, 1)
+    assert ("> Blue\n\nThe reviewer answered:\n> But darker" in answer.text, len(answer.images)) == (True, 1)
 
 
 def test_a_rescued_note_that_was_finished_in_another_tab_does_not_come_back(visit, agent):

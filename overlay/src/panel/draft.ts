@@ -24,6 +24,7 @@ export class Draft {
   attaching: Promise<boolean> | null = null;
   readonly #review: Review;
   readonly #isVouchedFor: () => boolean;
+  #mark: MarkView | undefined;
   #was: Words = this.words.value;
 
   constructor(key: number, review: Review, isVouchedFor: () => boolean, mark?: MarkView) {
@@ -54,11 +55,17 @@ export class Draft {
     return !note.trim() && !references.length && !this.attaching && !this.hasThread;
   }
 
+  /** The stored mark that the box points at, as it last was: the agent may clear it under the reviewer's hands. */
+  get mark(): MarkView | undefined {
+    const { stored } = this;
+    this.#mark = stored.find(({ id }) => id === this.subject.value) ?? stored[0] ?? this.#mark;
+    return this.#mark;
+  }
+
   /** Whether the agent has had its say, so that what the reviewer types is an answer. */
   get hasThread(): boolean {
-    return this.stored.some(
-      ({ replies, status, words }) => replies.length || words.answer || isClosed(status),
-    );
+    const { mark } = this;
+    return !!mark && (mark.replies.length > 0 || !!mark.words.answer || isClosed(mark.status));
   }
 
   /** Shows what another tab has made of the words, unless the reviewer has changed them here. */

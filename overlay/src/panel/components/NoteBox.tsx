@@ -20,8 +20,7 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
   const { note, references, is_question } = draft.words.value;
   const spot = controls.spot.value;
   const places = draft.places.value;
-  const { stored } = draft;
-  const subject = stored.find(({ id }) => id === draft.subject.value) ?? stored[0];
+  const { stored, mark } = draft;
   const focus = (): void => {
     // A reply that arrives while the note is being changed must not take the keys.
     const isInNote = document.activeElement === field.current;
@@ -121,8 +120,8 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
           ))}
         </div>
       )}
-      {subject && draft.hasThread && (
-        <Thread mark={subject} draft={draft} controls={controls} field={answerField} />
+      {mark && draft.hasThread && (
+        <Thread mark={mark} draft={draft} controls={controls} field={answerField} />
       )}
       {remarks.length > 0 && <p class="remark quiet">{remarks.join(" ")}</p>}
       {draft.error.value && (
