@@ -73,7 +73,7 @@ def test_the_loop_runs_in_our_tabs_and_theirs_are_left_alone(theirs, site):
     for tab in (theirs, later):
         assert tab.page.evaluate("document.querySelector('[popover]') ?? window.__annotate__") is None
     assert theirs.page.evaluate("outerWidth") == size
-    assert agent.call("annotate_screenshot").pictures[0].size == (700, 500)
+    assert {agent.call("annotate_screenshot").pictures[0].size for _ in range(3)} == {(700, 500)}
     with theirs.page.expect_event("dialog") as asked:
         theirs.page.evaluate("setTimeout(() => document.title = confirm('Sure?'))")
     agent.call("annotate_list")

@@ -1,5 +1,6 @@
 """One tab of the review window: where it is, how large, and what it shows."""
 
+import asyncio
 import base64
 import math
 import re
@@ -20,6 +21,7 @@ from annotate_mcp.geometry import Box
 _CALL_SECONDS = 10
 _ANSWER_SECONDS = 30  # A dev server compiles on its first request.
 _ERROR_PAGE_SECONDS = 1
+_FRAME_SECONDS = 0.3
 _PAUSE_SECONDS = 2
 _TYPING_SECONDS = 20
 _RESIZE_MILLISECONDS = 700
@@ -60,7 +62,7 @@ class Tab:
             await self.page.bring_to_front()
 
     async def keep_painting(self) -> None:
-        """A tab in the background paints nothing, and a capture of it would wait for ever."""
+        """A tab in the background runs no frames, so its marks would not follow an edit."""
         with self._bounded():
             await self._send("Emulation.setFocusEmulationEnabled", enabled=True)
 
@@ -147,8 +149,19 @@ class Tab:
             return await self._screenshot(captureBeyondViewport=True, clip=clip), area
 
     async def _screenshot(self, **options: object) -> bytes:
-        result = await self._send("Page.captureScreenshot", optimizeForSpeed=True, **options)
-        return base64.b64decode(result["data"])
+        capturing = asyncio.ensure_future(
+            self._send("Page.captureScreenshot", optimizeForSpeed=True, **options)
+        )
+        try:
+            # In the background every other capture waits for a frame that only a screencast brings.
+            await asyncio.wait([capturing], timeout=_FRAME_SECONDS)
+            if not capturing.done():
+                await self._send("Page.startScreencast", maxWidth=1, maxHeight=1)
+                await asyncio.wait([capturing])
+                await self._send("Page.stopScreencast")
+            return base64.b64decode(capturing.result()["data"])
+        finally:
+            capturing.cancel()
 
     async def _reaches(self, size: list[int]) -> bool:
         with suppress(PlaywrightTimeoutError):
