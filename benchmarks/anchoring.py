@@ -107,6 +107,8 @@ def main():
         tally(kind, [trial for trial in trials if trial["kind"] == kind])
     for package, each in by_site.items():
         tally(f"All on {package}", each)
+    tally("All in rows that read exactly like another", [trial for trial in trials if trial["hasCopies"]])
+    tally("All others", [trial for trial in trials if not trial["hasCopies"]])
     tally("All", trials)
     print()
     heading(f"Among {ELEMENTS:,} elements", "Median, ms", "Longest, ms")

@@ -91,7 +91,9 @@ function newRecord(model, records, dice) {
   const columns = records.map((record) => textsIn(record).map(({ data }) => data));
   for (const [index, text] of textsIn(copy).entries()) {
     const values = columns.flatMap((column) => column[index] ?? []);
-    text.data = new Set(values).size < values.length ? dice.pick(values) : otherWords(text.data, dice);
+    const isNumbered = new Set(values.map((value) => value.replace(/\d+/g, ""))).size === 1;
+    if (new Set(values).size < values.length) text.data = dice.pick(values);
+    else text.data = (isNumbered ? otherDigits : otherWords)(text.data, dice);
   }
   for (const each of [copy, ...copy.querySelectorAll("*")]) {
     if (each.hasAttribute("id")) each.setAttribute("id", `${dice.pick(WORDS)}-${dice.below(100)}`);
@@ -182,6 +184,22 @@ function addNeighbour(element, dice) {
   return element;
 }
 
+function addInside(element, dice) {
+  if (!textsIn(element).length) return undefined;
+  const added = document.createElement(dice.pick(["i", "span"]));
+  added.className = `with-${dice.pick(WORDS)}`;
+  if (added.matches("span")) added.textContent = dice.pick(WORDS);
+  element[dice.pick(["prepend", "append"])](added);
+  return element;
+}
+
+function removeNeighbour(element, dice) {
+  const own = dice.pick([element, recordOf(element).record ?? element]);
+  const neighbour = dice.pick([own.previousElementSibling, own.nextElementSibling]);
+  neighbour?.remove();
+  return neighbour ? element : undefined;
+}
+
 function addRecords(element, dice) {
   const { record, records } = recordOf(element);
   if (!record) return undefined;
@@ -229,7 +247,7 @@ function scrollList(staysInView) {
 function several(count) {
   return (element, dice) =>
     dice
-      .some([reword, restyle, retag, wrap, move, addNeighbour], count)
+      .some([reword, restyle, retag, wrap, move, addNeighbour, addInside], count)
       .reduce((current, edit) => current && edit(current, dice), element);
 }
 
@@ -259,17 +277,34 @@ function replace(element, dice) {
   return null;
 }
 
+/** An agent handles several marks at once, so other parts of the page change too. */
+export function editElsewhere(element, others, dice) {
+  const other = dice.pick(others);
+  const around = element.parentElement;
+  if (!other.closest("body") || other.contains(element) || around.contains(other)) return;
+  dice.pick([remove, reword, restyle, retag, addNeighbour])(other, dice);
+}
+
+/** Whether the element's row has a sibling that reads exactly the same, so that only their order is left. */
+export function isAmongCopies(element) {
+  const { record, records = [] } = recordOf(element);
+  const wordsOf = (each) => textsIn(each).map(({ data }) => data.trim());
+  return records.some((other) => other !== record && `${wordsOf(other)}` === `${wordsOf(record)}`);
+}
+
 export const EDITS = {
   "Text changed": reword,
   "Classes changed": restyle,
   "Tag changed": retag,
   "Wrapper added": wrap,
+  "Icon or badge put in it": addInside,
   Moved: move,
   "Two changes at once": several(2),
   "Three changes at once": several(3),
   "Its card moved": moveBlock,
   "Neighbours reworded": rewordNeighbours,
   "Neighbour added": addNeighbour,
+  "Neighbour deleted": removeNeighbour,
   "Like rows added": addRecords,
   "Rows shuffled": sortRecords,
   "Every number changed": refreshNumbers,

@@ -2,12 +2,13 @@
 import { anchorTo, find } from "../../overlay/src/page/anchor/anchor";
 import { Tether } from "../../overlay/src/page/anchor/tether";
 import { Picker } from "../../overlay/src/page/pick";
-import { Dice, EDITS } from "./edits";
+import { Dice, EDITS, editElsewhere, isAmongCopies } from "./edits";
 
 const WORDLESS = "input, select, textarea, button, img, svg, canvas, i, .progress, .card, .x_panel";
 /** Repeats on every page of a site, so only one in four of its elements is kept. */
 const FRAMEWORK = "aside, nav, .sidebar, .left_col";
 const MOST_DRAWS = 50;
+const MOST_ELSEWHERE = 4;
 
 const elementsOf = (body) => [...body.querySelectorAll("*")];
 
@@ -47,13 +48,17 @@ function outcomeOf(found, truth) {
 async function trials({ seed, rounds }) {
   const dice = new Dice(seed);
   const original = document.body;
-  const [elements, targets, markup] = [elementsOf(original), pinnable(dice), original.innerHTML];
+  const [elements, targets] = [elementsOf(original), pinnable(dice)];
   const draw = (edit) => {
     for (let draws = 0; draws < MOST_DRAWS; draws++) {
       const [target, body] = [dice.pick(targets), original.cloneNode(true)];
-      const truth = edit(elementsOf(body)[elements.indexOf(target)], dice);
+      const copies = elementsOf(body);
+      const [marked, ...others] = [target, ...targets].map((each) => copies[elements.indexOf(each)]);
+      for (let count = dice.below(MOST_ELSEWHERE + 1); count; count--) editElsewhere(marked, others, dice);
+      const markup = body.innerHTML;
+      const truth = edit(marked, dice);
       if (truth !== undefined && body.innerHTML !== markup)
-        return [{ anchor: anchorOn(target), body, truth }];
+        return [{ anchor: anchorOn(target), hasCopies: isAmongCopies(target), body, truth }];
     }
     return [];
   };
@@ -61,11 +66,12 @@ async function trials({ seed, rounds }) {
     Array.from({ length: rounds }, () => draw(edit).map((trial) => ({ kind, ...trial }))).flat(),
   );
   const results = [];
-  for (const { kind, anchor, body, truth } of drawn) {
+  for (const { kind, anchor, hasCopies, body, truth } of drawn) {
     await Promise.resolve();
     document.body = body;
     results.push({
       kind,
+      hasCopies,
       product: outcomeOf(find(anchor, null), truth),
       selector: outcomeOf(document.querySelector(anchor.path[0]), truth),
     });

@@ -41,7 +41,12 @@ export interface Anchor {
   traits: Traits;
   within: string[];
   within_levels: number;
+  within_size: number;
   twins: number;
+  twins_before: number;
+  twins_after: number;
+  look_is_unique: boolean;
+  bystanders: string[];
   tag_count: number;
   testid_is_unique: boolean;
   share: Point;
@@ -314,6 +319,11 @@ export interface Traits {
   text: string;
   before: string;
   after: string;
+  further_before: string[];
+  further_after: string[];
+  detail: string;
+  children: string;
+  ancestors: string;
 }
 
 export interface Undo {

@@ -88,6 +88,15 @@ class Traits(Value):
     text: PageText
     before: PageText
     after: PageText
+    further_before: list[PageText] = Field(default_factory=list, max_length=8)
+    """The runs of text beyond `before`, nearest first."""
+    further_after: list[PageText] = Field(default_factory=list, max_length=8)
+    detail: PageText = ""
+    """A digest of what it leads to or shows: its address, type or icon."""
+    children: PageText = ""
+    """Their tags."""
+    ancestors: PageText = ""
+    """The tags and classes of the nearest."""
 
 
 class Passage(Value):
@@ -105,10 +114,20 @@ class Anchor(Value):
     """One selector for the document and one for each shadow root on the way."""
     traits: Traits
     within: list[PageText] = Field(max_length=8)
-    """Words that only its row or card had, which is `within_levels` above it."""
+    """Words that only its row or card had."""
     within_levels: int = Field(ge=0)
+    """How far above it that was."""
+    within_size: int = Field(default=0, ge=0)
+    """How many runs of text that had besides the element's. Unlike the levels, a wrapper leaves it alone."""
     twins: int = Field(ge=0)
-    """How many other elements of its tag said the same."""
+    """How many other elements said the same."""
+    twins_before: int = Field(default=0, ge=0)
+    """Of those, how many came before it in its row or card."""
+    twins_after: int = Field(default=0, ge=0)
+    look_is_unique: bool = False
+    """No twin had its tag, classes and detail."""
+    bystanders: list[PageText] = Field(default_factory=list, max_length=64)
+    """Digests of the other elements that could be taken for it once it has gone."""
     tag_count: int = Field(ge=0)
     """How many elements of its tag there were."""
     testid_is_unique: bool

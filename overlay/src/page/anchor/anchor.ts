@@ -1,14 +1,15 @@
 import { centre, clamp, contains, grown } from "../../geometry";
 import type { Anchor, Box, Point } from "../../protocol";
-import { surroundingsOf, wordsAround } from "../describe/container";
-import { pathTo, rootAt, TEST_ID_SELECTOR, testIdOf } from "../describe/selector";
+import { pathTo } from "../describe/selector";
 import { hasOwnText, wordsBox } from "../describe/text";
-import { rootOf } from "../tree";
-import { bestOf } from "./score";
-import { ownTraitsOf, traitsOf } from "./traits";
+import { candidatesFor } from "./candidates";
+import { looksAlike } from "./likeness";
+import { rankAmong, recordOf } from "./record";
+import { bestOf, bystandersOf, type Identity } from "./score";
+import { isInside, type Spot, Survey } from "./survey";
+import { appearanceOf, namesakesOf, traitsOf } from "./traits";
 
 const NEAR_WORDS = 8;
-const MOST_SEARCHED_BY_NEIGHBOURS = 500;
 
 /** Describes an element so that it can be found again, and where in it a mark at `box` has its `pivot`. */
 export function anchorTo(element: Element, box: Box, pivot: Point, token: string): Anchor {
@@ -19,20 +20,9 @@ export function anchorTo(element: Element, box: Box, pivot: Point, token: string
   const shareOf = (offset: number, size: number): number =>
     Number(clamp(offset / (size || 1), 0, 1).toFixed(4));
   const share = { x: shareOf(pivot.x - x, width), y: shareOf(pivot.y - y, height) };
-  const { words, height: levels, twins } = surroundingsOf(element);
-  const testid = testIdOf(element);
-  const sharingTestId = [...rootOf(element).querySelectorAll(TEST_ID_SELECTOR)].filter(
-    (other) => testIdOf(other) === testid,
-  );
   return {
     token,
-    path: pathTo(element),
-    traits: traitsOf(element),
-    within: words,
-    within_levels: levels,
-    twins,
-    tag_count: countOf(element.localName, rootOf(element)),
-    testid_is_unique: sharingTestId.length === 1,
+    ...identityOf(element),
     is_on_words: isOnWords,
     passage: null,
     share,
@@ -56,34 +46,32 @@ export function markBox({ share, beyond, is_on_words }: Anchor, node: Element, {
 
 /** The element that an anchor describes, if one clearly is it. */
 export function find(anchor: Anchor, lastNode: Element | null): Element | null {
-  const root = rootAt(anchor.path);
-  if (!root) return null;
-  const was = anchor.traits;
-  const inPlace = lastNode?.isConnected ? lastNode : root.querySelector(anchor.path.at(-1) ?? ":not(*)");
-  const pool = [CSS.escape(was.tag), was.id && `#${CSS.escape(was.id)}`, was.testid && TEST_ID_SELECTOR];
-  const all = [...root.querySelectorAll(pool.filter(Boolean).join())];
-  const sharingAName = all.filter((element) => {
-    const own = ownTraitsOf(element);
-    const sharesName = (["id", "testid", "label"] as const).some(
-      (name) => was[name] && own[name] === was[name],
-    );
-    return sharesName || (own.tag === was.tag && own.text === was.text);
-  });
-  const bestAmong = (elements: Element[]): Element | undefined => {
-    const candidates = [...new Set(inPlace ? [...elements, inPlace] : elements)].map((element) => ({
-      element,
-      traits: traitsOf(element),
-      isInPlace: element === inPlace,
-      wordsAround: wordsAround(element, anchor.within, anchor.within_levels),
-    }));
-    return bestOf(anchor, candidates, countOf(was.tag, root))?.element;
-  };
-  // Reading every element's neighbours is the slow way, and finds only one that was reworded.
-  return (
-    bestAmong(sharingAName) ?? (all.length <= MOST_SEARCHED_BY_NEIGHBOURS ? bestAmong(all) : null) ?? null
-  );
+  return bestOf(anchor, candidatesFor(anchor, lastNode, Survey.now()))?.element ?? null;
 }
 
-function countOf(tag: string, root: ParentNode): number {
-  return root.querySelectorAll(CSS.escape(tag)).length;
+function identityOf(element: Element): Identity {
+  const survey = Survey.now();
+  const spot = survey.spotOf(element) ?? survey.root;
+  const traits = traitsOf(spot, survey);
+  const { all, innermost } = namesakesOf(traits, survey);
+  const isApart = (other: Spot): boolean => !isInside(other, spot) && !isInside(spot, other);
+  const twins = innermost.filter(isApart);
+  const { record, words, levels, size } = recordOf(spot, twins, survey);
+  const { before, after } = rankAmong(innermost, spot, record);
+  const identity = {
+    path: pathTo(element),
+    traits,
+    within: words,
+    within_levels: levels,
+    within_size: size,
+    twins: twins.length,
+    twins_before: before,
+    twins_after: after,
+    look_is_unique: !all.some((other) => isApart(other) && looksAlike(traits, appearanceOf(other, survey))),
+    bystanders: [],
+    tag_count: survey.withTag(traits.tag).length,
+    testid_is_unique: survey.withTestId(traits.testid).length === 1,
+  };
+  const others = candidatesFor(identity, null, survey).filter((other) => other.element !== element);
+  return { ...identity, bystanders: bystandersOf(identity, others) };
 }

@@ -1,40 +1,120 @@
 import type { Traits } from "../../protocol";
 import { stableClassesOf, stableIdOf, testIdOf } from "../describe/selector";
-import { rawText, tidy } from "../describe/text";
-import { lineage } from "../tree";
+import { hasOwnText, tidy } from "../describe/text";
+import { type Appearance, digest, nameOf, OWN_TEXT } from "./likeness";
+import { isInside, type Spot, type Survey } from "./survey";
 
 const LABELS = ["aria-label", "name", "alt", "placeholder", "title"];
-const FARTHEST_NEIGHBOUR = 8;
+const DETAILS = ["href", "src", "type", "for"];
+const ICON_DETAILS = ["d", "points", "x", "cx", "href", "src"];
+const MOST_ICON_PARTS = 12;
+const NEIGHBOURS = 4;
+const ANCESTORS = 3;
+const MOST_CHILDREN = 8;
 
-type OwnTraits = Omit<Traits, "before" | "after">;
+/** Elements of one name, in the page's order. */
+interface Namesakes {
+  all: Spot[];
+  /** Without the wrappers, which say the same only because of what is in them. */
+  innermost: Spot[];
+}
 
-export function ownTraitsOf(element: Element): OwnTraits {
+export function appearanceOf(spot: Spot, survey: Survey): Appearance {
+  const { element } = spot;
   return {
-    tag: tidy(element.localName),
-    id: tidy(stableIdOf(element)),
-    testid: tidy(testIdOf(element)),
-    classes: tidy(stableClassesOf(element).join(" ")),
-    label: tidy(LABELS.map((name) => element.getAttribute(name)).find(Boolean) ?? null),
-    text: rawText(element),
+    tag: tidy(spot.tag),
+    classes: classesOf(element),
+    label: labelOf(element),
+    text: survey.textOf(spot),
+    detail: detailOf(spot, survey),
   };
 }
 
-export function traitsOf(element: Element): Traits {
+export function traitsOf(spot: Spot, survey: Survey): Traits {
+  const { phrases } = survey;
+  const [before = "", ...furtherBefore] = phrases
+    .slice(Math.max(0, spot.start - NEIGHBOURS), spot.start)
+    .reverse();
+  const [after = "", ...furtherAfter] = phrases.slice(spot.end, spot.end + NEIGHBOURS);
   return {
-    ...ownTraitsOf(element),
-    before: neighbourText(element, "previousSibling"),
-    after: neighbourText(element, "nextSibling"),
+    ...appearanceOf(spot, survey),
+    id: tidy(stableIdOf(spot.element)),
+    testid: tidy(testIdOf(spot.element)),
+    before,
+    after,
+    further_before: furtherBefore,
+    further_after: furtherAfter,
+    children: childrenOf(spot, survey),
+    ancestors: ancestorsOf(spot),
   };
 }
 
-/** The nearest text on that side of an element. */
-function neighbourText(element: Element, side: "previousSibling" | "nextSibling"): string {
-  for (const each of lineage(element)) {
-    let sibling = each[side];
-    for (let distance = 0; sibling && distance < FARTHEST_NEIGHBOUR; distance++, sibling = sibling[side]) {
-      const text = rawText(sibling);
-      if (text) return text;
-    }
+/** The elements that say the same. Those without text must be of the same tag too. */
+export function namesakesOf(traits: Appearance, survey: Survey): Namesakes {
+  const { text, tag } = traits;
+  const name = nameOf(traits);
+  return survey.remembered(`namesakes ${text ? "" : tag} ${name}`, () => {
+    const all = text ? withText(text, survey) : (wordlessByName(tag, survey).get(name) ?? []);
+    const innermost = all.filter((spot, index) => {
+      const following = all[index + 1];
+      return !following || !isInside(following, spot);
+    });
+    return { all, innermost };
+  });
+}
+
+function wordlessByName(tag: string, survey: Survey): Map<string, Spot[]> {
+  return survey.remembered(`wordless ${tag}`, () =>
+    Map.groupBy(
+      survey.withTag(tag).filter(({ start, end }) => start === end),
+      (spot) => nameOf(appearanceOf(spot, survey)),
+    ),
+  );
+}
+
+function withText(text: string, survey: Survey): Spot[] {
+  // Its first phrase may end at any space.
+  const openings = [...text.matchAll(/ |$/g)].map(({ index }) => text.slice(0, index));
+  return openings
+    .flatMap((opening) => survey.positionsOf(opening))
+    .sort((a, b) => a - b)
+    .flatMap((position) => survey.startingIn(position, position))
+    .filter((spot) => survey.textOf(spot) === text);
+}
+
+function classesOf(element: Element): string {
+  return element.hasAttribute("class") ? tidy(stableClassesOf(element).join(" ")) : "";
+}
+
+function labelOf(element: Element): string {
+  for (const name of LABELS) {
+    const label = element.getAttribute(name);
+    if (label) return tidy(label);
   }
   return "";
+}
+
+/** A digest, because an address can be long, and can hold a secret. */
+function detailOf({ element, index, next, start, end }: Spot, { spots }: Survey): string {
+  const iconParts = start === end && next - index <= MOST_ICON_PARTS ? spots.slice(index + 1, next) : [];
+  const details = [
+    ...DETAILS.map((name) => element.getAttribute(name)),
+    ...iconParts.flatMap((part) => ICON_DETAILS.map((name) => part.element.getAttribute(name))),
+    ...iconParts.map((part) => part.tag === "i" && classesOf(part.element)),
+  ].filter((detail) => detail && detail !== "#");
+  return details.length ? digest(details.join()) : "";
+}
+
+function childrenOf({ element, index, next }: Spot, { spots }: Survey): string {
+  const tags = hasOwnText(element) ? [OWN_TEXT] : [];
+  for (let child = spots[index + 1]; child && child.index < next; child = spots[child.next])
+    if (tags.push(child.tag) === MOST_CHILDREN) break;
+  return tidy(tags.join(" "));
+}
+
+function ancestorsOf({ parent }: Spot): string {
+  const names: string[] = [];
+  for (let around = parent; around && names.length < ANCESTORS; around = around.parent)
+    names.push(`${around.tag} ${classesOf(around.element)}`);
+  return tidy(names.join(" "));
 }

@@ -14,18 +14,11 @@ const KINDS: [Container["kind"], string][] = [
 ];
 const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading], [class*=title]";
 const MOST_RIVALS = 200;
-const MOST_WORDS = 5;
 /** Row numbers, ticks and initials tell rows apart too, but say nothing. */
 const SHORTEST_TELLING_NAME = 3;
 
 interface Surroundings {
   container: Container | null;
-  /** Words that only the container has, its name first. */
-  words: string[];
-  /** How many levels above the element the container is. */
-  height: number;
-  /** The others of its tag that say the same. */
-  twins: number;
 }
 
 /** Finds the row or card that tells an element from its twins, named by words that only it has. */
@@ -49,17 +42,10 @@ export function surroundingsOf(element: Element): Surroundings {
     const others = [...rivals].filter((rival) => !rival.contains(around) && !around.contains(rival));
     // Words other than a heading would misname a card, and are worth that only to tell twins apart.
     const needsHeading = !around.matches(ROW) && (!twins.length || aroundTwins.has(around));
-    const words = wordsOnlyIn(around, element, others, needsHeading);
-    const [name] = words;
-    if (name) return { container: { kind: kind ?? "item", name }, words, height, twins: twins.length };
+    const name = nameOnlyOf(around, element, others, needsHeading);
+    if (name) return { container: { kind: kind ?? "item", name } };
   }
-  return { container: null, words: [], height: 0, twins: twins.length };
-}
-
-/** How many of those words are in what is `height` levels around `element`, apart from the element's own. */
-export function wordsAround(element: Element, words: string[], height: number): number {
-  const around = words.length ? lineage(element)[height] : undefined;
-  return around ? new Set(phrases(around, element)).intersection(new Set(words)).size : 0;
+  return { container: null };
 }
 
 function twinsOf(element: Element): Element[] {
@@ -69,19 +55,18 @@ function twinsOf(element: Element): Element[] {
   );
 }
 
-function wordsOnlyIn(
+function nameOnlyOf(
   container: Element,
   without: Element,
   rivals: Element[],
   needsHeading: boolean,
-): string[] {
+): string | undefined {
   const taken = new Set(rivals.flatMap((rival) => [...phrases(rival)]));
   const ownIn = (part: Element): string[] =>
     [...phrases(part, without)].filter((phrase) => !taken.has(phrase));
   const heading = container.querySelector(HEADING);
   const isAbove = heading && heading.compareDocumentPosition(without) & Node.DOCUMENT_POSITION_FOLLOWING;
   const title = heading && (isAbove || !needsHeading) ? ownIn(heading) : [];
-  const own = [...new Set(title.length || needsHeading ? title : ownIn(container))];
-  const isTelling = (phrase: string): number => Number(phrase.length >= SHORTEST_TELLING_NAME);
-  return own.sort((a, b) => isTelling(b) - isTelling(a)).slice(0, title.length ? 1 : MOST_WORDS);
+  const own = title.length || needsHeading ? title : ownIn(container);
+  return own.find((phrase) => phrase.length >= SHORTEST_TELLING_NAME) ?? own[0];
 }

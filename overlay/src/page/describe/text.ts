@@ -1,7 +1,16 @@
 import { type Box, MAX_TEXT_LENGTH } from "../../protocol";
 
 /** Holds no text that a person reads as content, or holds what they typed. */
-const MUTE = "script, style, noscript, template, textarea, select, title, desc";
+export const MUTE = new Set([
+  "script",
+  "style",
+  "noscript",
+  "template",
+  "textarea",
+  "select",
+  "title",
+  "desc",
+]);
 const MOST_NODES = 400;
 
 /** One line of whole characters, no longer than `longest`. */
@@ -65,7 +74,7 @@ function* walk(
   budget = { nodes: MOST_NODES },
 ): Generator<Text | Element> {
   if (node instanceof Text) yield node;
-  if (!(node instanceof Element) || node.matches(MUTE) || !enters(node)) return;
+  if (!(node instanceof Element) || MUTE.has(node.localName) || !enters(node)) return;
   const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
   yield node;
   for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) {
