@@ -113,7 +113,7 @@ def main():
     print()
     heading(f"Among {ELEMENTS:,} elements", "Median, ms", "Longest, ms")
     row(f"Re-anchor {MARKS} marks ({times['right']} right)", *spread(times["find"]))
-    row(f"Verify {MARKS} unchanged marks", *spread(times["verify"]))
+    row(f"Check {MARKS} marks after a change elsewhere", *spread(times["notice"]))
     row("Anchor a new mark", *spread(times["anchor"]))
 
 

@@ -168,3 +168,63 @@ def test_a_card_is_not_named_by_words_that_are_no_heading_of_it(visit):
     reviewer = visit("<article><h2>Average order</h2><p>$39.49</p></article>")
     assert "within" not in reviewer.pin("h2")["elements"][0]
     assert reviewer.pin("p", across=0.9)["elements"][0]["within"] == {"kind": "card", "name": "Average order"}
+
+
+def test_a_mark_on_a_sticky_element_scrolls_and_then_sticks(visit):
+    reviewer = visit("""<div style="height:200px"></div><h2 id="title" style="position:sticky;top:20px">Orders</h2>
+        <div style="height:3000px"></div>""")
+    pin = reviewer.pin("#title")
+    for top in (100, 900, 0):
+        reviewer.mouse.wheel(0, top - reviewer.page.evaluate("scrollY"))
+        reviewer.page.wait_for_function(f"scrollY === {top}")
+        reviewer.sees_at(pin, reviewer.point("#title"))
+
+
+@pytest.mark.parametrize("content", ["<slot></slot>", "${host.innerHTML}"], ids=["slotted", "its own"])
+def test_a_mark_is_clipped_by_a_scroller_in_a_shadow_root(visit, content):
+    reviewer = visit(f"""<div id="host"><p style="margin:100px 0 900px">Inner</p></div><script>
+        host.attachShadow({{ mode: 'open' }}).innerHTML = `<div style="height:200px;overflow:auto">{content}</div>`
+        </script>""")
+    pin = reviewer.pin("p:visible")
+    reviewer.mouse.move(*reviewer.point("#host", across=0.9))
+    reviewer.mouse.wheel(0, 160)
+    reviewer.until(lambda: reviewer.shown() == {})
+    reviewer.mouse.wheel(0, -120)
+    reviewer.page.wait_for_function("host.shadowRoot.firstChild.scrollTop === 40")
+    reviewer.sees_at(pin, reviewer.point("p:visible"))
+
+
+def test_a_mark_is_not_clipped_by_a_scroller_that_its_element_escapes(visit):
+    reviewer = visit("""<div style="height:100px;overflow:auto"><p style="height:900px">Long</p>
+        <button style="position:absolute;top:400px">Menu</button></div>""")
+    reviewer.sees_at(reviewer.pin("button"), reviewer.point("button"))
+
+
+@pytest.mark.parametrize(
+    "go",
+    ["history.pushState(null, '', '/%s')", "history.pushState(null, '', '?tab=%s')", "location.hash = '/%s'"],
+)
+def test_each_route_shows_its_own_marks(visit, go):
+    reviewer = visit(BUTTONS)
+
+    def sees_only(*marks):
+        reviewer.until(lambda: list(reviewer.shown()) == [str(mark["id"]) for mark in marks])
+
+    reviewer.page.evaluate(go % "cart")
+    in_cart = reviewer.pin("#save")
+    reviewer.page.evaluate(go % "checkout")
+    sees_only()
+    in_checkout = reviewer.pin("#cancel")
+    reviewer.page.go_back()
+    sees_only(in_cart)
+    reviewer.page.go_forward()
+    sees_only(in_checkout)
+
+
+@pytest.mark.parametrize("suffix", ["#billing", "?utm_source=mail&gclid=1"])
+def test_a_section_link_or_tracking_hides_no_mark(visit, suffix):
+    reviewer = visit(BUTTONS)
+    before = reviewer.pin("#save")
+    reviewer.page.evaluate("(suffix) => history.pushState(null, '', suffix)", suffix)
+    after = reviewer.pin("#cancel")
+    reviewer.until(lambda: set(reviewer.shown()) == {str(before["id"]), str(after["id"])})

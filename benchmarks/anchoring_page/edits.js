@@ -285,11 +285,18 @@ export function editElsewhere(element, others, dice) {
   dice.pick([remove, reword, restyle, retag, addNeighbour])(other, dice);
 }
 
-/** Whether the element's row has a sibling that reads exactly the same, so that only their order is left. */
-export function isAmongCopies(element) {
-  const { record, records = [] } = recordOf(element);
-  const wordsOf = (each) => textsIn(each).map(({ data }) => data.trim());
-  return records.some((other) => other !== record && `${wordsOf(other)}` === `${wordsOf(record)}`);
+/** Whether, before the edit or after it, another row reads exactly like the element's, so that only order is left. */
+export function hasCopy(element, edited, truth) {
+  const { record, records } = recordOf(element);
+  if (!record) return false;
+  const reading = (each) =>
+    [each.querySelectorAll("*").length, ...textsIn(each).map(({ data }) => data.trim())].join();
+  const own = reading(record);
+  const others = [
+    ...records.filter((other) => other !== record),
+    ...[...edited.querySelectorAll(record.localName)].filter((other) => !other.contains(truth)),
+  ];
+  return others.some((other) => other.children.length === record.children.length && reading(other) === own);
 }
 
 export const EDITS = {

@@ -1,8 +1,9 @@
 // Runs in the page under test, bundled with the product's own anchoring.
 import { anchorTo, find } from "../../overlay/src/page/anchor/anchor";
+import { Changes } from "../../overlay/src/page/anchor/changes";
 import { Tether } from "../../overlay/src/page/anchor/tether";
 import { Picker } from "../../overlay/src/page/pick";
-import { Dice, EDITS, editElsewhere, isAmongCopies } from "./edits";
+import { Dice, EDITS, editElsewhere, hasCopy } from "./edits";
 
 const WORDLESS = "input, select, textarea, button, img, svg, canvas, i, .progress, .card, .x_panel";
 /** Repeats on every page of a site, so only one in four of its elements is kept. */
@@ -58,7 +59,7 @@ async function trials({ seed, rounds }) {
       const markup = body.innerHTML;
       const truth = edit(marked, dice);
       if (truth !== undefined && body.innerHTML !== markup)
-        return [{ anchor: anchorOn(target), hasCopies: isAmongCopies(target), body, truth }];
+        return [{ anchor: anchorOn(target), hasCopies: hasCopy(target, body, truth), body, truth }];
     }
     return [];
   };
@@ -77,6 +78,15 @@ async function trials({ seed, rounds }) {
     });
   }
   return results;
+}
+
+function changesBy(work) {
+  const [changes, observer] = [new Changes(), new MutationObserver(() => {})];
+  observer.observe(document, { subtree: true, childList: true });
+  work();
+  changes.add(observer.takeRecords());
+  observer.disconnect();
+  return changes;
 }
 
 /** Milliseconds to find marks in a table of orders that was rendered again with a new first row. */
@@ -98,7 +108,7 @@ async function timing({ marks, elements, repeats }) {
   const before = markable();
   const marked = dice.some(before, marks);
   const anchors = marked.map(anchorOn);
-  const times = { find: [], verify: [], anchor: [], right: marks };
+  const times = { find: [], notice: [], anchor: [], right: marks };
   const timed = async (name, work) => {
     await Promise.resolve();
     const started = performance.now();
@@ -109,7 +119,8 @@ async function timing({ marks, elements, repeats }) {
   for (let repeat = 0; repeat < repeats; repeat++) {
     await render(order(0));
     const tethers = await timed("find", () => anchors.map((anchor) => new Tether(anchor)));
-    await timed("verify", () => tethers.map((tether) => tether.verify()));
+    const changes = changesBy(() => document.querySelector("h1").append(" and refunds"));
+    await timed("notice", () => tethers.map((tether) => tether.notice(changes)));
     const after = markable().slice(-before.length);
     await timed("anchor", () => anchorOn(dice.pick(after)));
     const right = tethers.filter(({ element }, index) => element === after[before.indexOf(marked[index])]);

@@ -47,6 +47,7 @@ export interface Anchor {
   twins_after: number;
   look_is_unique: boolean;
   bystanders: string[];
+  landmarks: Landmark[];
   tag_count: number;
   testid_is_unique: boolean;
   share: Point;
@@ -151,6 +152,11 @@ export interface Keep {
   type: "keep";
   draft: number;
   edit: Edit;
+}
+
+export interface Landmark {
+  text: string;
+  offset: number;
 }
 
 export interface Look {
@@ -323,7 +329,8 @@ export interface Traits {
   further_after: string[];
   detail: string;
   children: string;
-  ancestors: string;
+  seats: string;
+  rings: string;
 }
 
 export interface Undo {

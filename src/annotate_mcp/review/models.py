@@ -95,8 +95,18 @@ class Traits(Value):
     """A digest of what it leads to or shows: its address, type or icon."""
     children: PageText = ""
     """Their tags."""
-    ancestors: PageText = ""
-    """The tags and classes of the nearest."""
+    seats: PageText = ""
+    """Its index and number of siblings, then its parent's, and so on: `2/5 0/1`."""
+    rings: PageText = ""
+    """Digests of the text that each ancestor adds around it, innermost first."""
+
+
+class Landmark(Value):
+    """A run of text that the page had only once."""
+
+    text: PageText
+    offset: int
+    """How many runs after the element it came, or if negative, before."""
 
 
 class Passage(Value):
@@ -128,6 +138,7 @@ class Anchor(Value):
     """No twin had its tag, classes and detail."""
     bystanders: list[PageText] = Field(default_factory=list, max_length=64)
     """Digests of the other elements that could be taken for it once it has gone."""
+    landmarks: list[Landmark] = Field(default_factory=list, max_length=8)
     tag_count: int = Field(ge=0)
     """How many elements of its tag there were."""
     testid_is_unique: bool

@@ -3,9 +3,11 @@ import type { Anchor, Box, Point } from "../../protocol";
 import { pathTo } from "../describe/selector";
 import { hasOwnText, wordsBox } from "../describe/text";
 import { candidatesFor } from "./candidates";
+import type { Identity } from "./evidence";
+import { landmarksOf } from "./landmarks";
 import { looksAlike } from "./likeness";
 import { rankAmong, recordOf } from "./record";
-import { bestOf, bystandersOf, type Identity } from "./score";
+import { bestOf, bystandersOf } from "./score";
 import { isInside, type Spot, Survey } from "./survey";
 import { appearanceOf, namesakesOf, traitsOf } from "./traits";
 
@@ -69,6 +71,7 @@ function identityOf(element: Element): Identity {
     twins_after: after,
     look_is_unique: !all.some((other) => isApart(other) && looksAlike(traits, appearanceOf(other, survey))),
     bystanders: [],
+    landmarks: landmarksOf(spot, survey),
     tag_count: survey.withTag(traits.tag).length,
     testid_is_unique: survey.withTestId(traits.testid).length === 1,
   };

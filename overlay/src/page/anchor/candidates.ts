@@ -1,16 +1,18 @@
 // Which elements are worth scoring, and all that the scoring needs to know of them.
+import type { Traits } from "../../protocol";
 import { rootAt } from "../describe/selector";
+import type { Candidate, Identity } from "./evidence";
+import { straysOf } from "./landmarks";
 import { neighboursOf } from "./likeness";
 import { positionIn, rankAmong, recordAround } from "./record";
-import type { Candidate, Identity } from "./score";
 import type { Spot, Survey } from "./survey";
-import { namesakesOf, traitsOf } from "./traits";
+import { classesOf, namesakesOf, traitsOf } from "./traits";
 
-/** More namesakes than this are looked at only near a landmark. */
+/** More namesakes than this are looked at only near a clue. */
 const FEW_NAMESAKES = 40;
-/** A phrase that the page has more often than this is no landmark. */
+/** A phrase that the page has more often than this is no clue to where the element is. */
 const RARE = 3;
-/** How many phrases from a landmark the element may be. */
+/** How many phrases from a clue the element may be. */
 const REACH = 8;
 const SMALL_PAGE = 5000;
 
@@ -19,55 +21,69 @@ export function candidatesFor(
   lastNode: Element | null,
   survey: Survey,
 ): (Candidate & { element: Element })[] {
-  const { traits: was, within, path } = identity;
+  const { traits: was, within, landmarks, path } = identity;
   const { innermost } = namesakesOf(was, survey);
-  const neighbours = neighboursOf(was);
-  const isOnPage = (phrase: string): boolean => survey.positionsOf(phrase).length > 0;
   const page = {
     namesakes: innermost.length,
     tagCount: survey.withTag(was.tag).length,
-    neighboursLeft: neighbours.filter(isOnPage),
-    wordsLeft: within.filter(isOnPage),
+    neighboursLeft: neighboursOf(was).filter((phrase) => survey.positionsOf(phrase).length > 0),
   };
-  return spotsFor(identity, [...within, ...neighbours], lastNode, survey).map((spot) => {
+  const selector = path.at(-1) ?? ":not(*)";
+  return spotsFor(identity, selector, lastNode, survey).map((spot) => {
     const record = recordAround(spot, identity);
     return {
       element: spot.element,
       traits: traitsOf(spot, survey),
       isHeld: spot.element === lastNode,
-      isInPlace: spot.element.matches(path.at(-1) ?? ":not(*)"),
+      isAtSelector: spot.element.matches(selector),
       words: within.filter((word) => positionIn(record, spot, word, survey) !== undefined),
       rank: rankAmong(innermost, spot, record),
+      strays: straysOf(spot, landmarks, survey),
       page,
     };
   });
 }
 
-function spotsFor(identity: Identity, phrases: string[], lastNode: Element | null, survey: Survey): Spot[] {
+function spotsFor(identity: Identity, selector: string, lastNode: Element | null, survey: Survey): Spot[] {
   const { traits: was, path } = identity;
   const root = rootAt(path);
-  const { all: namesakes, innermost } = namesakesOf(was, survey);
-  const rarePositionsOf = (phrase: string): number[] => {
-    const positions = survey.positionsOf(phrase);
-    return positions.length <= RARE ? positions : [];
-  };
-  const landmarks = phrases.flatMap(rarePositionsOf);
+  const clues = cluesTo(identity, survey);
   // A selector is slow on a large page, and says little where there are words to go by.
-  const needsSelector = !landmarks.length || survey.spots.length <= SMALL_PAGE;
+  const needsSelector = !clues.length || survey.spots.length <= SMALL_PAGE;
   const named = [
     lastNode,
     was.id ? root?.getElementById(was.id) : null,
     ...(identity.testid_is_unique ? survey.withTestId(was.testid).slice(0, FEW_NAMESAKES) : []),
-    needsSelector ? root?.querySelector(path.at(-1) ?? ":not(*)") : null,
+    needsSelector ? root?.querySelector(selector) : null,
   ].flatMap((element) => survey.spotOf(element) ?? []);
 
-  const centres = landmarks.length ? landmarks : named.map(({ start }) => start);
-  const near = new Set([...new Set(centres)].flatMap((at) => survey.startingIn(at - REACH, at + REACH)));
-  const isBetween = ({ start, end }: Spot): boolean =>
+  const centres = new Set([...clues, ...named.map(({ start }) => start)]);
+  const near = new Set([...centres].flatMap((at) => survey.startingIn(at - REACH, at + REACH)));
+  const { all, innermost } = namesakesOf(was, survey);
+  const namesakes = innermost.length <= FEW_NAMESAKES ? all : [];
+  return [...new Set([...named, ...namesakes, ...near.values().filter((spot) => mayBe(was, spot, survey))])];
+}
+
+/** The positions in the page's text near which the element should be. */
+function cluesTo({ traits, within, landmarks }: Identity, survey: Survey): number[] {
+  const rarePositionsOf = (phrase: string): number[] => {
+    const positions = survey.positionsOf(phrase);
+    return positions.length <= RARE ? positions : [];
+  };
+  return [
+    ...[...within, ...neighboursOf(traits)].flatMap(rarePositionsOf),
+    ...landmarks.flatMap(({ text, offset }) => rarePositionsOf(text).map((position) => position - offset)),
+  ];
+}
+
+/** It has kept its tag, a neighbour, its classes or its text. */
+function mayBe(was: Traits, spot: Spot, survey: Survey): boolean {
+  const { start, end, tag, element } = spot;
+  return (
+    tag === was.tag ||
     survey.phrases.slice(Math.max(0, start - 2), start).includes(was.before) ||
-    survey.phrases.slice(end, end + 2).includes(was.after);
-  const isPossible = (spot: Spot): boolean =>
-    spot.tag === was.tag || isBetween(spot) || (was.text !== "" && survey.textOf(spot) === was.text);
-  const few = innermost.length <= FEW_NAMESAKES ? namesakes : [];
-  return [...new Set([...named, ...few, ...near.values().filter(isPossible)])];
+    survey.phrases.slice(end, end + 2).includes(was.after) ||
+    (was.classes !== "" && classesOf(element) === was.classes) ||
+    (was.text !== "" && survey.textOf(spot) === was.text)
+  );
 }

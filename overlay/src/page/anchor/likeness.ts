@@ -1,4 +1,4 @@
-// How alike two descriptions are, from 0 to 1.
+// Ways to compare two descriptions of an element.
 import type { Traits } from "../../protocol";
 
 export type Appearance = Pick<Traits, "tag" | "classes" | "label" | "text" | "detail">;
@@ -46,14 +46,32 @@ export function sharedNeighbours(was: string[], now: string[]): number {
   return shared / whole;
 }
 
+export function lookDigestOf({ tag, text, label, classes, detail }: Appearance): string {
+  return digest(`${tag} ${withoutNumbers(text || label) || classes} ${detail}`);
+}
+
+/** Of its name with its innermost ring, with its two innermost, and so on outwards. */
+export function settingDigestsOf(traits: Traits): string[] {
+  const rings = traits.rings.split(" ");
+  return rings.map((_, depth) => digest(`${nameOf(traits)} ${rings.slice(0, depth + 1)}`));
+}
+
+export function hasNumber(text: string): boolean {
+  return /\d/.test(text);
+}
+
 export function withoutNumbers(text: string): string {
   return text.replace(/\d+/g, "0");
 }
 
-/** FNV-1a. */
 export function digest(text: string): string {
-  let hash = 0x811c9dc5;
+  return hash(text).toString(36);
+}
+
+/** FNV-1a. */
+export function hash(text: string): number {
+  let state = 0x811c9dc5;
   for (let index = 0; index < Math.min(text.length, LONGEST_DIGESTED); index++)
-    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash >>> 0).toString(36);
+    state = Math.imul(state ^ text.charCodeAt(index), 0x01000193);
+  return state >>> 0;
 }

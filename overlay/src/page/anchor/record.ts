@@ -1,6 +1,7 @@
 // An element's record is the row or card whose words tell it from its twins.
 import type { Anchor } from "../../protocol";
 import { ROW } from "../describe/container";
+import { hasNumber } from "./likeness";
 import { countWhile, isInside, type Spot, type Survey } from "./survey";
 
 const MOST_WORDS = 5;
@@ -96,7 +97,7 @@ function wordsOnlyIn(record: Spot, spot: Spot, rivals: Spot[], survey: Survey): 
     const positions = survey.positionsOf(phrase);
     return (positions[countWhile(positions, (each) => each < rival.start)] ?? rival.end) < rival.end;
   };
-  const cost = (phrase: string): number => survey.positionsOf(phrase).length + Number(/\d/.test(phrase));
+  const cost = (phrase: string): number => survey.positionsOf(phrase).length + Number(hasNumber(phrase));
   const phrases = [...new Set(near)].sort((a, b) => cost(a) - cost(b));
   const own = phrases.filter((phrase) => !rivals.some((rival) => isIn(rival, phrase)));
   return own.slice(0, MOST_WORDS);

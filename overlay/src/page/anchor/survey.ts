@@ -9,6 +9,9 @@ export interface Spot {
   element: Element;
   tag: string;
   parent: Spot | null;
+  /** How many siblings come before it. */
+  seat: number;
+  childCount: number;
   /** It and its descendants are `spots` from `index` to `next`. */
   index: number;
   next: number;
@@ -91,6 +94,8 @@ export class Survey {
       element,
       tag,
       parent,
+      seat: parent ? parent.childCount++ : 0,
+      childCount: 0,
       index: this.spots.length,
       next: 0,
       start: this.phrases.length,

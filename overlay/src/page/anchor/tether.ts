@@ -1,82 +1,81 @@
-import { centre, contains } from "../../geometry";
 import type { Anchor, Box } from "../../protocol";
+import { rootAt } from "../describe/selector";
 import { rawText } from "../describe/text";
-import { isRendered, lineage } from "../tree";
+import { isRendered, rootOf } from "../tree";
 import { find } from "./anchor";
+import type { Changes } from "./changes";
+import { neighboursOf, withoutNumbers } from "./likeness";
 import { positionIn, recordAround } from "./record";
+import { Scrolling } from "./scrolling";
 import { Survey } from "./survey";
+import { labelOf, namesakesOf } from "./traits";
 
-/** Holds on to a mark's element while the page changes. */
+/** Holds on to a mark's element while the page changes, and knows when it takes a search to do so. */
 export class Tether {
   element: Element | null = null;
   /** Whether the element stayed where it is when the document scrolled, as of the last `box`. */
   isFixed = false;
+  needsSearch = false;
   readonly #anchor: Anchor;
+  #scrolling = new Scrolling(null);
   #said = "";
   /** The nodes of the words that tell its row or card from the others. */
   #witnesses: Text[] = [];
-  #scrollers: Element[] = [];
-  #isInFixed = false;
-  /** What is sticky around it, and how far from the top of the viewport that sticks. */
-  #sticky: { element: Element; top: number } | undefined;
+  /** While it is detached: the text in and around it that the page no longer has. */
+  #missing: string[] = [];
 
   constructor(anchor: Anchor, known?: Element) {
     this.#anchor = anchor;
     this.#hold(known ?? find(anchor, null));
-    this.#readLayout();
   }
 
-  /** Keeps the node while it says the same, because lists reuse nodes. Otherwise looks again. */
-  verify(): void {
+  /** The tree that the element is in, or is expected in. */
+  get root(): Document | ShadowRoot | null {
+    return this.element?.isConnected ? rootOf(this.element) : rootAt(this.#anchor.path);
+  }
+
+  /** Keeps the node only while it says the same, because lists reuse nodes. */
+  notice(changes: Changes): void {
     const { element } = this;
-    if (!element?.isConnected || this.#says(element) !== this.#said) this.#hold(find(this.#anchor, element));
-    this.#readLayout();
+    if (!element) {
+      this.needsSearch ||= this.#missing.some((phrase) => changes.bring(phrase));
+      return;
+    }
+    const isTouched = (node: Node): boolean => !node.isConnected || changes.areIn(node);
+    if ([element, ...this.#witnesses].some(isTouched))
+      this.needsSearch = !element.isConnected || this.#says(element) !== this.#said;
+    if (changes.areAround(element)) this.#scrolling = new Scrolling(element);
+  }
+
+  search(): void {
+    this.#hold(find(this.#anchor, this.element));
   }
 
   /** The element's box in the viewport, or null if it is not rendered. */
   box(): Box | null {
-    const sticky = this.#sticky;
-    const isStuck = !!sticky && Math.abs(sticky.element.getBoundingClientRect().top - sticky.top) < 1;
-    this.isFixed = this.#isInFixed || isStuck;
+    this.isFixed = this.#scrolling.isFixed();
     return this.element && isRendered(this.element) ? this.element.getBoundingClientRect() : null;
   }
 
   clips(mark: Box): boolean {
-    return this.#scrollers.some((scroller) => !contains(scroller.getBoundingClientRect(), centre(mark)));
+    return this.#scrolling.clips(mark);
   }
 
   #says(element: Element): string {
-    return [rawText(element), ...this.#witnesses.map((text) => text.isConnected && text.data)].join("\n");
+    const own = [rawText(element), labelOf(element), element.getAttribute("src")].join("\n");
+    const witnessed = this.#witnesses.map((text) => text.isConnected && text.data);
+    // A clock or a count may tick, as long as other words vouch for its row.
+    return [witnessed.length ? withoutNumbers(own) : own, ...witnessed].join("\n");
   }
 
   #hold(element: Element | null): void {
     this.element = element;
+    this.needsSearch = false;
+    this.#scrolling = new Scrolling(element);
     this.#witnesses = element ? witnessesOf(element, this.#anchor) : [];
     this.#said = element ? this.#says(element) : "";
+    this.#missing = element ? [] : missingOf(this.#anchor);
   }
-
-  #readLayout(): void {
-    const { element } = this;
-    this.#isInFixed = false;
-    this.#sticky = undefined;
-    this.#scrollers = [];
-    for (const each of element ? lineage(element) : []) {
-      const style = getComputedStyle(each);
-      if (each !== element && /auto|scroll/.test(style.overflow) && overflows(each)) {
-        this.#scrollers.push(each);
-        // What is sticky in here sticks to this, and scrolls with the document.
-        this.#sticky = undefined;
-      }
-      const { position } = style;
-      if (position === "sticky") this.#sticky = { element: each, top: Number.parseFloat(style.top) };
-      this.#isInFixed = position === "fixed";
-      if (this.#isInFixed) break;
-    }
-  }
-}
-
-function overflows(element: Element): boolean {
-  return element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
 }
 
 function witnessesOf(element: Element, anchor: Anchor): Text[] {
@@ -85,4 +84,10 @@ function witnessesOf(element: Element, anchor: Anchor): Text[] {
   if (!spot) return [];
   const record = recordAround(spot, anchor);
   return anchor.within.flatMap((word) => survey.texts[positionIn(record, spot, word, survey) ?? -1] ?? []);
+}
+
+function missingOf({ traits, within }: Anchor): string[] {
+  const survey = Survey.now();
+  const around = [...within, ...neighboursOf(traits)].filter((phrase) => !survey.positionsOf(phrase).length);
+  return traits.text && !namesakesOf(traits, survey).all.length ? [traits.text, ...around] : around;
 }

@@ -1,7 +1,7 @@
 import type { Traits } from "../../protocol";
 import { stableClassesOf, stableIdOf, testIdOf } from "../describe/selector";
 import { hasOwnText, tidy } from "../describe/text";
-import { type Appearance, digest, nameOf, OWN_TEXT } from "./likeness";
+import { type Appearance, digest, hash, nameOf, OWN_TEXT } from "./likeness";
 import { isInside, type Spot, type Survey } from "./survey";
 
 const LABELS = ["aria-label", "name", "alt", "placeholder", "title"];
@@ -9,8 +9,9 @@ const DETAILS = ["href", "src", "type", "for"];
 const ICON_DETAILS = ["d", "points", "x", "cx", "href", "src"];
 const MOST_ICON_PARTS = 12;
 const NEIGHBOURS = 4;
-const ANCESTORS = 3;
 const MOST_CHILDREN = 8;
+const MOST_SEATS = 10;
+const MOST_RINGS = 5;
 
 /** Elements of one name, in the page's order. */
 interface Namesakes {
@@ -45,7 +46,8 @@ export function traitsOf(spot: Spot, survey: Survey): Traits {
     further_before: furtherBefore,
     further_after: furtherAfter,
     children: childrenOf(spot, survey),
-    ancestors: ancestorsOf(spot),
+    seats: seatsOf(spot),
+    rings: ringsOf(spot, survey),
   };
 }
 
@@ -82,11 +84,11 @@ function withText(text: string, survey: Survey): Spot[] {
     .filter((spot) => survey.textOf(spot) === text);
 }
 
-function classesOf(element: Element): string {
+export function classesOf(element: Element): string {
   return element.hasAttribute("class") ? tidy(stableClassesOf(element).join(" ")) : "";
 }
 
-function labelOf(element: Element): string {
+export function labelOf(element: Element): string {
   for (const name of LABELS) {
     const label = element.getAttribute(name);
     if (label) return tidy(label);
@@ -112,9 +114,25 @@ function childrenOf({ element, index, next }: Spot, { spots }: Survey): string {
   return tidy(tags.join(" "));
 }
 
-function ancestorsOf({ parent }: Spot): string {
-  const names: string[] = [];
-  for (let around = parent; around && names.length < ANCESTORS; around = around.parent)
-    names.push(`${around.tag} ${classesOf(around.element)}`);
-  return tidy(names.join(" "));
+function seatsOf(spot: Spot): string {
+  const seats: string[] = [];
+  for (let each = spot; each.parent?.parent && seats.length < MOST_SEATS; each = each.parent)
+    seats.push(`${each.seat}/${each.parent.childCount}`);
+  return tidy(seats.join(" "));
+}
+
+/** A ring is the text that an ancestor adds. Its digest is a sum, so sorting rows leaves it alone. */
+function ringsOf(spot: Spot, survey: Survey): string {
+  const sums = survey.remembered("running sums", () => {
+    const running = [0];
+    for (const phrase of survey.phrases) running.push((running.at(-1) ?? 0) + hash(phrase));
+    return running;
+  });
+  const sumOf = ({ start, end }: Spot): number => (sums[end] ?? 0) - (sums[start] ?? 0);
+  const rings: string[] = [];
+  for (let each = spot; each.parent && rings.length < MOST_RINGS; each = each.parent) {
+    const added = sumOf(each.parent) - sumOf(each);
+    if (added) rings.push((added >>> 0).toString(36));
+  }
+  return rings.join(" ");
 }

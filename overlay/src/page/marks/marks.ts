@@ -1,5 +1,6 @@
 import type { MarkKey, ShownShape } from "../../messages";
 import type { Box, Sighting } from "../../protocol";
+import { Seeker } from "../anchor/seeker";
 import { Tether } from "../anchor/tether";
 import { later } from "../builtins";
 import type { Host } from "../host";
@@ -17,7 +18,14 @@ export class Marks {
   readonly #host: Host;
   readonly #onSpot: (box: Box) => void;
   readonly #threads: Ink;
-  readonly #watcher = new Watcher((contentChanged) => this.layOut(contentChanged));
+  readonly #seeker = new Seeker(
+    () => this.#tethers(),
+    () => this.layOut(),
+  );
+  readonly #watcher = new Watcher(
+    (changes) => this.#seeker.notice(changes),
+    () => this.layOut(),
+  );
   #marks = new Map<MarkKey, Mark>();
   #openKey: MarkKey | null = null;
   #awaited: { id: number; until: number } | undefined;
@@ -98,7 +106,9 @@ export class Marks {
   }
 
   sighting(): Sighting {
-    const marks = [...this.layOut(true)].flatMap(([{ shape }, { box, strokes, badge, element, clipped }]) =>
+    this.#watcher.flush();
+    this.#seeker.searchNow();
+    const marks = [...this.layOut()].flatMap(([{ shape }, { box, strokes, badge, element, clipped }]) =>
       shape.id === null
         ? []
         : {
@@ -113,23 +123,26 @@ export class Marks {
     return { viewport: viewport(), marks };
   }
 
-  /** Reads every position before it writes any. With `verify`, first checks each mark's element. */
-  layOut(verify = false): Map<Mark, Position> {
+  /** Reads every position before it writes any. */
+  layOut(): Map<Mark, Position> {
     const marks = [...this.#marks.values()];
     if (!marks.length) {
       this.#watcher.stop();
       this.#threads.draw([]);
       return new Map();
     }
-    for (const { tether } of marks) if (verify || tether.element?.isConnected === false) tether.verify();
     const awaited = this.#awaited;
     if (awaited && performance.now() < awaited.until && this.#marks.get(awaited.id)?.tether.box())
       this.reveal(awaited.id);
     const scrolled = scroll();
     const positions = new Map(marks.map((mark) => [mark, mark.measure(scrolled)]));
     this.#paint(positions);
-    this.#watcher.watch(marks.flatMap(({ tether }) => tether.element ?? []));
+    this.#watcher.watch(this.#tethers());
     return positions;
+  }
+
+  #tethers(): Tether[] {
+    return Array.from(this.#marks.values(), ({ tether }) => tether);
   }
 
   #paint(positions: Map<Mark, Position>): void {

@@ -1,0 +1,141 @@
+// What speaks for and against a candidate. Nothing here reads the page.
+import type { Anchor, Traits } from "../../protocol";
+import {
+  hasNumber,
+  lookDigestOf,
+  looksAlike,
+  nameOf,
+  neighboursOf,
+  OWN_TEXT,
+  settingDigestsOf,
+  sharedNeighbours,
+  sharedWords,
+  withoutNumbers,
+} from "./likeness";
+
+/** The part of an anchor that says which element it is. */
+export type Identity = Omit<Anchor, "token" | "share" | "beyond" | "is_on_words" | "passage">;
+
+export interface Candidate {
+  traits: Traits;
+  /** It is the node that the mark was last on. */
+  isHeld: boolean;
+  /** It is where the anchor's selector leads. */
+  isAtSelector: boolean;
+  /** Those of the words that told the anchor's row or card apart which are in its own. */
+  words: string[];
+  /** How many elements of the anchor's name come before it and after it there. */
+  rank: { before: number; after: number };
+  /** How many phrases it is from where each landmark points, leaving out those that have gone. */
+  strays: number[];
+  page: {
+    /** How many elements have the anchor's name. */
+    namesakes: number;
+    tagCount: number;
+    /** The text around the anchor that is still somewhere. */
+    neighboursLeft: string[];
+  };
+}
+
+/** A number in a row changes by itself more often than a word does. */
+const NUMBER_WORTH = 0.5;
+/** In phrases: a neighbour or two may come or go. */
+const SMALL_STRAY = 2;
+
+/** How far each thing is true of the candidate, from 0 to 1. */
+export function evidenceFor(identity: Identity, candidate: Candidate) {
+  return {
+    ...ofName(identity, candidate),
+    ...ofBuild(identity, candidate),
+    ...ofRecord(identity, candidate),
+    ...ofSurroundings(identity, candidate),
+    ...ofOthers(identity, candidate),
+  };
+}
+
+function ofName({ traits: was, testid_is_unique }: Identity, { traits: now, isHeld }: Candidate) {
+  const [oldName, name] = [withoutNumbers(nameOf(was)), withoutNumbers(nameOf(now))];
+  return {
+    sameNode: isHeld,
+    sameId: keeps("id", was, now) || (keeps("testid", was, now) && testid_is_unique),
+    otherId: differs("id", was, now) || differs("testid", was, now),
+    likeName: sharedWords(oldName, name),
+    longerText: was.text !== "" && now.text.includes(was.text),
+    // As "Row 7" is to "Row 3" in a list of numbered rows.
+    otherInSeries: name === oldName && neighboursOf(was).some((each) => withoutNumbers(each) === name),
+    wordless: !was.text && !now.text,
+    sameDetail: keeps("detail", was, now),
+    otherDetail: differs("detail", was, now),
+  };
+}
+
+function ofBuild({ traits: was, twins, look_is_unique }: Identity, { traits: now }: Candidate) {
+  // An anchor from an earlier release knows nothing of children, and has no seats either.
+  const children = was.seats ? was.children : now.children;
+  return {
+    sameTag: was.tag === now.tag,
+    likeClasses: was.classes || now.classes ? sharedWords(was.classes, now.classes) : 0.5,
+    otherTagAndClasses: was.tag !== now.tag && was.classes !== now.classes,
+    likeChildren: children === now.children ? 1 : sharedWords(children, now.children),
+    sameDepthOfText: children.startsWith(OWN_TEXT) === now.children.startsWith(OWN_TEXT),
+    lookOfNoTwin: twins > 0 && look_is_unique && looksAlike(was, now),
+  };
+}
+
+function ofRecord({ within, twins_before, twins_after }: Identity, { words, rank }: Candidate) {
+  const inRecord = within.length ? worthOf(words) / worthOf(within) : 1;
+  const names = within.filter((word) => !hasNumber(word));
+  return {
+    inRecord,
+    recordNamed: names.length > 0 && names.every((name) => words.includes(name)),
+    sameRankInRecord: rank.before === twins_before && rank.after === twins_after ? inRecord : 0,
+    twinsInRecord: twins_before + twins_after > 0,
+  };
+}
+
+function ofSurroundings({ traits: was, landmarks }: Identity, candidate: Candidate) {
+  const { traits: now, strays, page } = candidate;
+  const before = sharedNeighbours([was.before, ...was.further_before], [now.before, ...now.further_before]);
+  const after = sharedNeighbours([was.after, ...was.further_after], [now.after, ...now.further_after]);
+  const [oldNeighbours, neighbours] = [neighboursOf(was), neighboursOf(now)];
+  const elsewhere = page.neighboursLeft.filter((each) => !neighbours.includes(each));
+  return {
+    betweenNeighbours: before * after,
+    neighboursGone: share(oldNeighbours.length - page.neighboursLeft.length, oldNeighbours),
+    neighboursElsewhere: share(elsewhere.length, oldNeighbours),
+    likeRings: sharedWords(was.rings, now.rings),
+    atLandmark: strays.includes(0),
+    farFromLandmarks: share(strays.filter((stray) => stray > SMALL_STRAY).length, landmarks),
+    landmarksGone: share(landmarks.length - strays.length, landmarks),
+    atSelector: candidate.isAtSelector,
+    sameSeats: keeps("seats", was, now),
+  };
+}
+
+/** Signs that the element has gone, and that the candidate is one which was there all along. */
+function ofOthers({ traits: was, twins, tag_count, bystanders }: Identity, { traits: now, page }: Candidate) {
+  return {
+    bystanderLook: bystanders.includes(lookDigestOf(now)),
+    bystanderSetting: settingDigestsOf(now).some((digest) => bystanders.includes(digest)),
+    wasNeighbour: now.text !== "" && (now.text === was.before || now.text === was.after),
+    asManyNamesakes: page.namesakes === twins + 1,
+    fewerNamesakes: page.namesakes <= twins,
+    fewerOfTag: was.tag === now.tag && page.tagCount < tag_count,
+  };
+}
+
+function keeps(trait: keyof Traits, was: Traits, now: Traits): boolean {
+  return was[trait] !== "" && now[trait] === was[trait];
+}
+
+function differs(trait: keyof Traits, was: Traits, now: Traits): boolean {
+  return was[trait] !== "" && now[trait] !== "" && now[trait] !== was[trait];
+}
+
+function share(count: number, all: unknown[]): number {
+  return count / (all.length || 1);
+}
+
+function worthOf(words: string[]): number {
+  return words.reduce((worth, word) => worth + (hasNumber(word) ? NUMBER_WORTH : 1), 0);
+}
