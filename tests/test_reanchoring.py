@@ -26,7 +26,7 @@ EDITS = {
 BANNER = '<p style="height:40px">We have new prices</p>'
 
 VIRTUAL_LIST = """<h1>Inbox</h1><div id="pane" style="height:200px;overflow:auto;position:relative">
-<ul id="list" style="height:4000px;margin:0;list-style:none"></ul></div>
+<ul id="list" style="overflow-anchor:none;height:4000px;margin:0;list-style:none"></ul></div>
 <script>
   const label = %s;
   list.innerHTML = '<li style="position:absolute"><b></b> <button>Archive</button></li>'.repeat(6);

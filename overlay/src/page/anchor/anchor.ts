@@ -2,12 +2,12 @@ import { centre, clamp, contains, grown } from "../../geometry";
 import type { Anchor, Box, Point } from "../../protocol";
 import { pathTo } from "../describe/selector";
 import { hasOwnText, wordsBox } from "../describe/text";
-import { candidatesFor } from "./candidates";
+import { candidatesAt, spotsFor } from "./candidates";
 import type { Identity } from "./evidence";
 import { landmarksOf } from "./landmarks";
 import { looksAlike } from "./likeness";
 import { rankAmong, recordOf } from "./record";
-import { bestOf, bystandersOf } from "./score";
+import { BEYOND_DOUBT, bestOf, bystandersOf, GOOD_ENOUGH } from "./score";
 import { isInside, type Spot, Survey } from "./survey";
 import { appearanceOf, namesakesOf, traitsOf } from "./traits";
 
@@ -48,7 +48,13 @@ export function markBox({ share, beyond, is_on_words }: Anchor, node: Element, {
 
 /** The element that an anchor describes, if one clearly is it. */
 export function find(anchor: Anchor, lastNode: Element | null): Element | null {
-  return bestOf(anchor, candidatesFor(anchor, lastNode, Survey.now()))?.element ?? null;
+  const survey = Survey.now();
+  const spots = spotsFor(anchor, lastNode, survey);
+  const bestAmong = (some: Spot[], least: number): Element | undefined =>
+    bestOf(anchor, candidatesAt(some, anchor, lastNode, survey), least)?.element;
+  // Most elements come back unchanged, and then those that read differently need no scoring.
+  const readAlike = spots.filter((spot) => survey.textOf(spot) === anchor.traits.text);
+  return bestAmong(readAlike, BEYOND_DOUBT) ?? bestAmong(spots, GOOD_ENOUGH) ?? null;
 }
 
 function identityOf(element: Element): Identity {
@@ -75,6 +81,6 @@ function identityOf(element: Element): Identity {
     tag_count: survey.withTag(traits.tag).length,
     testid_is_unique: survey.withTestId(traits.testid).length === 1,
   };
-  const others = candidatesFor(identity, null, survey).filter((other) => other.element !== element);
-  return { ...identity, bystanders: bystandersOf(identity, others) };
+  const others = spotsFor(identity, null, survey).filter((other) => other !== spot);
+  return { ...identity, bystanders: bystandersOf(identity, candidatesAt(others, identity, null, survey)) };
 }

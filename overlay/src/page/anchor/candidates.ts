@@ -16,26 +16,26 @@ const RARE = 3;
 const REACH = 8;
 const SMALL_PAGE = 5000;
 
-export function candidatesFor(
+export function candidatesAt(
+  spots: Spot[],
   identity: Identity,
   lastNode: Element | null,
   survey: Survey,
 ): (Candidate & { element: Element })[] {
-  const { traits: was, within, landmarks, path } = identity;
+  const { traits: was, within, landmarks } = identity;
   const { innermost } = namesakesOf(was, survey);
   const page = {
     namesakes: innermost.length,
     tagCount: survey.withTag(was.tag).length,
     neighboursLeft: neighboursOf(was).filter((phrase) => survey.positionsOf(phrase).length > 0),
   };
-  const selector = path.at(-1) ?? ":not(*)";
-  return spotsFor(identity, selector, lastNode, survey).map((spot) => {
+  return spots.map((spot) => {
     const record = recordAround(spot, identity);
     return {
       element: spot.element,
       traits: traitsOf(spot, survey),
       isHeld: spot.element === lastNode,
-      isAtSelector: spot.element.matches(selector),
+      isAtSelector: spot.element.matches(selectorOf(identity)),
       words: within.filter((word) => positionIn(record, spot, word, survey) !== undefined),
       rank: rankAmong(innermost, spot, record),
       strays: straysOf(spot, landmarks, survey),
@@ -44,7 +44,8 @@ export function candidatesFor(
   });
 }
 
-function spotsFor(identity: Identity, selector: string, lastNode: Element | null, survey: Survey): Spot[] {
+/** Those that the anchor names outright, and those near its clues. */
+export function spotsFor(identity: Identity, lastNode: Element | null, survey: Survey): Spot[] {
   const { traits: was, path } = identity;
   const root = rootAt(path);
   const clues = cluesTo(identity, survey);
@@ -54,7 +55,7 @@ function spotsFor(identity: Identity, selector: string, lastNode: Element | null
     lastNode,
     was.id ? root?.getElementById(was.id) : null,
     ...(identity.testid_is_unique ? survey.withTestId(was.testid).slice(0, FEW_NAMESAKES) : []),
-    needsSelector ? root?.querySelector(selector) : null,
+    needsSelector ? root?.querySelector(selectorOf(identity)) : null,
   ].flatMap((element) => survey.spotOf(element) ?? []);
 
   const centres = new Set([...clues, ...named.map(({ start }) => start)]);
@@ -62,6 +63,10 @@ function spotsFor(identity: Identity, selector: string, lastNode: Element | null
   const { all, innermost } = namesakesOf(was, survey);
   const namesakes = innermost.length <= FEW_NAMESAKES ? all : [];
   return [...new Set([...named, ...namesakes, ...near.values().filter((spot) => mayBe(was, spot, survey))])];
+}
+
+function selectorOf({ path }: Identity): string {
+  return path.at(-1) ?? ":not(*)";
 }
 
 /** The positions in the page's text near which the element should be. */

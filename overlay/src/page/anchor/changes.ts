@@ -1,3 +1,5 @@
+import { tidy } from "../describe/text";
+
 /** A hidden tab draws no frames, and would gather nodes for ever. */
 const MOST_NODES = 5000;
 const STYLE = "style, link";
@@ -9,7 +11,7 @@ export class Changes {
   /** The nodes that were added, and the text that was rewritten. */
   readonly #arrivals = new Set<Node>();
   #aroundTargets: Set<Node> | undefined;
-  #newText: string | undefined;
+  #newPhrases: Set<string> | undefined;
 
   add(records: MutationRecord[]): void {
     for (const { type, target, addedNodes, removedNodes } of records) {
@@ -45,8 +47,8 @@ export class Changes {
   }
 
   bring(phrase: string): boolean {
-    this.#newText ??= unspaced([...this.#arrivals].map((node) => node.textContent).join(""));
-    return this.#newText.includes(unspaced(phrase.replace(/…$/, "")));
+    this.#newPhrases ??= new Set(this.#arrivals.values().flatMap(phrasesIn));
+    return this.#newPhrases.has(phrase);
   }
 }
 
@@ -62,6 +64,8 @@ function withAncestors(nodes: Iterable<Node>): Set<Node> {
   return found;
 }
 
-function unspaced(text: string): string {
-  return text.replace(/\s+/g, "");
+function* phrasesIn(root: Node): Generator<string> {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let node: Node | null = root; node; node = walker.nextNode())
+    if (node instanceof Text) yield tidy(node.data);
 }

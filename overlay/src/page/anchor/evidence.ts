@@ -64,6 +64,7 @@ function ofName({ traits: was, testid_is_unique }: Identity, { traits: now, isHe
     // As "Row 7" is to "Row 3" in a list of numbered rows.
     otherInSeries: name === oldName && neighboursOf(was).some((each) => withoutNumbers(each) === name),
     wordless: !was.text && !now.text,
+    sameLabel: keeps("label", was, now),
     sameDetail: keeps("detail", was, now),
     otherDetail: differs("detail", was, now),
   };
@@ -85,10 +86,13 @@ function ofBuild({ traits: was, twins, look_is_unique }: Identity, { traits: now
 function ofRecord({ within, twins_before, twins_after }: Identity, { words, rank }: Candidate) {
   const inRecord = within.length ? worthOf(words) / worthOf(within) : 1;
   const names = within.filter((word) => !hasNumber(word));
+  const [fromStart, fromEnd] = [rank.before === twins_before, rank.after === twins_after];
   return {
     inRecord,
     recordNamed: names.length > 0 && names.every((name) => words.includes(name)),
-    sameRankInRecord: rank.before === twins_before && rank.after === twins_after ? inRecord : 0,
+    otherRecordNumber: within.length > 0 && !names.length && !words.length,
+    sameRank: fromStart && fromEnd ? inRecord : 0,
+    sameRankFromOneEnd: fromStart || fromEnd ? inRecord : 0,
     twinsInRecord: twins_before + twins_after > 0,
   };
 }
@@ -98,10 +102,13 @@ function ofSurroundings({ traits: was, landmarks }: Identity, candidate: Candida
   const before = sharedNeighbours([was.before, ...was.further_before], [now.before, ...now.further_before]);
   const after = sharedNeighbours([was.after, ...was.further_after], [now.after, ...now.further_after]);
   const [oldNeighbours, neighbours] = [neighboursOf(was), neighboursOf(now)];
+  const gone = oldNeighbours.filter((each) => !page.neighboursLeft.includes(each));
+  const recounted = gone.filter((each) => neighbours.map(withoutNumbers).includes(withoutNumbers(each)));
   const elsewhere = page.neighboursLeft.filter((each) => !neighbours.includes(each));
   return {
     betweenNeighbours: before * after,
-    neighboursGone: share(oldNeighbours.length - page.neighboursLeft.length, oldNeighbours),
+    neighboursGone: share(gone.length - recounted.length, oldNeighbours),
+    neighboursRecounted: share(recounted.length, oldNeighbours),
     neighboursElsewhere: share(elsewhere.length, oldNeighbours),
     likeRings: sharedWords(was.rings, now.rings),
     atLandmark: strays.includes(0),

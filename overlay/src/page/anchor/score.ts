@@ -11,55 +11,64 @@ type ByCase = readonly [sole: number, twin: number, renamed: number];
  */
 const WEIGHTS: Record<keyof Evidence, ByCase> = {
   sameNode: [1, 1, 1],
-  sameId: [6, 6, 6],
+  sameId: [6, 6, 6.5],
   otherId: [-2.5, -2.5, -1.5],
-  likeName: [0, 0, 3.5],
-  longerText: [0, 0, 5],
-  otherInSeries: [0, 0, -6],
-  wordless: [-2, -0.5, 2.5],
-  sameDetail: [0, 0.5, 2],
-  otherDetail: [-2.5, -1, -2],
+  likeName: [0, 0, 2.5],
+  longerText: [0, 0, 5.5],
+  otherInSeries: [0, 0, -5.5],
+  wordless: [-2, -1, 3],
+  sameLabel: [1, 0.5, 1.5],
+  sameDetail: [0, 0, 2],
+  otherDetail: [-3, -1, -2],
 
   sameTag: [0.5, 0.5, 1.5],
   likeClasses: [1, 1.5, 2],
-  otherTagAndClasses: [-1.5, -0.5, -6.5],
-  likeChildren: [4.5, 3.5, 4],
-  sameDepthOfText: [3.5, 2.5, 3.5],
-  lookOfNoTwin: [0, 3, 0],
+  otherTagAndClasses: [-1.5, -0.5, -6],
+  likeChildren: [4, 3.5, 4.5],
+  sameDepthOfText: [3, 2.5, 4],
+  lookOfNoTwin: [0, 2.5, 0],
 
-  inRecord: [1.5, 6, 0],
-  recordNamed: [2, 1, 2.5],
-  sameRankInRecord: [3, 4, 2],
-  twinsInRecord: [0, -3, -2],
+  inRecord: [1, 4, 0],
+  recordNamed: [2, 1, 2],
+  otherRecordNumber: [0, -2, -4.5],
+  sameRank: [2, 3, 0.5],
+  sameRankFromOneEnd: [1.5, 2, 3],
+  twinsInRecord: [0, -3.5, -2],
 
-  betweenNeighbours: [2.5, 0, 3.5],
-  neighboursGone: [-7, -7.5, -7],
-  neighboursElsewhere: [-3, -2.5, -4],
-  likeRings: [2.5, 2.5, 0],
-  atLandmark: [0.5, 2, 0.5],
-  farFromLandmarks: [-2, -1.5, -2],
-  landmarksGone: [-4.5, -1.5, -7.5],
-  atSelector: [1.5, 1, 1.5],
-  sameSeats: [0, 0, 1.5],
+  betweenNeighbours: [2, 0, 4],
+  neighboursGone: [-6.5, -4, -5.5],
+  neighboursRecounted: [-4, -5.5, -7],
+  neighboursElsewhere: [-2.5, -2, -3.5],
+  likeRings: [3, 3, 0],
+  atLandmark: [0.5, 1.5, 0.5],
+  farFromLandmarks: [-2.5, -2, -2],
+  landmarksGone: [-4.5, -4, -7.5],
+  atSelector: [1.5, 1, 1],
+  sameSeats: [0.5, 0, 1.5],
 
   bystanderLook: [-3.5, -2, -6.5],
-  bystanderSetting: [-2.5, -8.5, -5.5],
+  bystanderSetting: [-2.5, -9, -5.5],
   wasNeighbour: [0, 0, -2.5],
   asManyNamesakes: [3, 2, 0],
   fewerNamesakes: [0.5, -2.5, 1.5],
-  fewerOfTag: [0, -1.5, -1.5],
+  fewerOfTag: [0, -1, -1.5],
 };
-const START: ByCase = [-9, -13, -16.5];
-const GOOD_ENOUGH = 0.5;
-const CLEAR_LEAD = 1;
+const START: ByCase = [-9, -12, -18];
+export const GOOD_ENOUGH = 0;
+export const BEYOND_DOUBT = 7;
+const CLEAR_LEAD = 2;
 const MOST_BYSTANDERS = 32;
 
 const WEIGHED = Object.keys(WEIGHTS) as (keyof Evidence)[];
 
-/** The candidate that is good and clearly ahead. Detached is better than wrong. */
-export function bestOf<C extends Candidate>(identity: Identity, candidates: C[]): C | undefined {
+/** The candidate that scores at least `least` and is clearly ahead. Detached is better than wrong. */
+export function bestOf<C extends Candidate>(
+  identity: Identity,
+  candidates: C[],
+  least: number,
+): C | undefined {
   const [best, second] = ranked(identity, candidates);
-  const isClear = best && best.score >= GOOD_ENOUGH && (!second || best.score - second.score >= CLEAR_LEAD);
+  const isClear = best && best.score >= least && (!second || best.score - second.score >= CLEAR_LEAD);
   return isClear ? best.candidate : undefined;
 }
 

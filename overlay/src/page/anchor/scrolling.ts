@@ -4,7 +4,7 @@ import { isPageItself } from "../tree";
 
 /** What an element scrolls with, as its styles stood when this was made. */
 export class Scrolling {
-  readonly #scrollers: Element[] = [];
+  readonly scrollers: Element[] = [];
   readonly #isInFixed: boolean = false;
   /** What is sticky around it, and how far from the top of the viewport that sticks. */
   readonly #sticky: { element: Element; top: number } | undefined;
@@ -16,7 +16,7 @@ export class Scrolling {
       // An absolute box escapes the scrollers between it and its containing block.
       if (isOutOfFlow && position === "static" && transform === "none") continue;
       if (each !== element && /auto|scroll/.test(overflow)) {
-        this.#scrollers.push(each);
+        this.scrollers.push(each);
         // What is sticky in here sticks to this, and scrolls with the document.
         this.#sticky = undefined;
       }
@@ -34,7 +34,7 @@ export class Scrolling {
   }
 
   clips(mark: Box): boolean {
-    return this.#scrollers.some(
+    return this.scrollers.some(
       (scroller) => !contains(scroller.getBoundingClientRect(), centre(mark)) && overflows(scroller),
     );
   }

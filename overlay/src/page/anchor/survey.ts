@@ -2,6 +2,8 @@ import { MAX_TEXT_LENGTH } from "../../protocol";
 import { TEST_ID_SELECTOR, testIdOf } from "../describe/selector";
 import { MUTE, tidy } from "../describe/text";
 
+/** Most text is, and testing is far cheaper than tidying. */
+const IS_TIDY = /^[!-~]+( [!-~]+)*$/;
 const soon = queueMicrotask.bind(window);
 
 /** An element's place in the page. Ranges leave out their end. */
@@ -107,7 +109,7 @@ export class Survey {
     if (shadowRoot) this.#roots.push(shadowRoot);
 
     const mutes = isMuted || MUTE.has(tag);
-    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+    const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
     if (assigned?.length) for (const node of assigned) this.#read(node, spot, mutes);
     else
       for (let node = (shadowRoot ?? element).firstChild; node; node = node.nextSibling)
@@ -123,7 +125,7 @@ export class Survey {
     if (type !== Node.TEXT_NODE || isMuted) return;
     const words = (node as Text).data.trim();
     if (!words) return;
-    const phrase = tidy(words);
+    const phrase = words.length <= MAX_TEXT_LENGTH && IS_TIDY.test(words) ? words : tidy(words);
     addTo(this.#positions, phrase, this.phrases.length);
     this.phrases.push(phrase);
     this.texts.push(node as Text);

@@ -29,9 +29,10 @@ export class Tether {
     this.#hold(known ?? find(anchor, null));
   }
 
-  /** The tree that the element is in, or is expected in. */
-  get root(): Document | ShadowRoot | null {
-    return this.element?.isConnected ? rootOf(this.element) : rootAt(this.#anchor.path);
+  /** The trees that the element and its scrollers are in, or the one that it is expected in. */
+  get roots(): Node[] {
+    if (this.element?.isConnected) return [this.element, ...this.#scrolling.scrollers].map(rootOf);
+    return [rootAt(this.#anchor.path) ?? document];
   }
 
   /** Keeps the node only while it says the same, because lists reuse nodes. */
@@ -83,7 +84,9 @@ function witnessesOf(element: Element, anchor: Anchor): Text[] {
   const spot = survey.spotOf(element);
   if (!spot) return [];
   const record = recordAround(spot, anchor);
-  return anchor.within.flatMap((word) => survey.texts[positionIn(record, spot, word, survey) ?? -1] ?? []);
+  // A twin beside it vouches for nothing.
+  const words = anchor.within.filter((word) => word !== anchor.traits.text);
+  return words.flatMap((word) => survey.texts[positionIn(record, spot, word, survey) ?? -1] ?? []);
 }
 
 function missingOf({ traits, within }: Anchor): string[] {

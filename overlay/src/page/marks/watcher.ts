@@ -29,7 +29,7 @@ export class Watcher {
     for (const element of this.#elements.difference(wanted)) this.#sizes.unobserve(element);
     for (const element of wanted.difference(this.#elements)) this.#sizes.observe(element);
     this.#elements = wanted;
-    for (const root of [document, ...tethers.flatMap(({ root }) => root ?? [])]) {
+    for (const root of [document, ...tethers.flatMap(({ roots }) => roots)]) {
       if (this.#roots.has(root)) continue;
       this.#mutations.observe(root, EVERYTHING);
       // Scrolling in a shadow tree is not heard outside it.
