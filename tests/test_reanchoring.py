@@ -75,6 +75,13 @@ def test_a_mark_stays_on_a_node_that_is_edited_in_place(visit):
     sees_on(reviewer, pin, "[data-it]")
 
 
+def test_a_mark_stays_on_a_number_that_ticks(visit, agent):
+    reviewer = visit("<h1>Cart</h1><p><span>42</span></p><button>Pay</button>")
+    pin = reviewer.pin("span")
+    reviewer.page.locator("span").evaluate("(it) => { it.textContent = 57 }")
+    assert agent.current(pin)["attached"] is True
+
+
 @pytest.mark.parametrize("instead", ["", "<p class='notice'>Ask your administrator</p>"])
 def test_the_briefing_says_that_an_element_is_gone_and_its_mark_returns_with_it(visit, agent, instead):
     reviewer = visit(PLAN)

@@ -1,11 +1,9 @@
 // What a coding agent, or the app itself, does to a page. Each edit is given the marked element in a copy of
 // the page, and returns what a person would now call that element: null if it is gone, undefined if the edit
 // does not apply to it. Nothing here uses the product's code.
+import { otherDigits, otherWords, WORDS } from "./dice";
+import { newRecord, recordOf, textsIn } from "./records";
 
-const WORDS = `account active amber annual archive balance billing branch budget cancel change client confirm
-  create daily delivery details draft export filter growth harbour history invite latest manage member monthly
-  network open order overview payment pending plan preview profile project quota recent refund region report
-  review save schedule search share status summary support team total update usage view weekly`.split(/\s+/);
 const UTILITIES = `flex grid gap-2 gap-4 p-2 px-4 py-1 mt-2 mb-4 rounded-lg shadow-sm border text-sm text-lg
   font-medium font-bold items-center w-full bg-white text-slate-600`.split(/\s+/);
 const OTHER_TAGS = {
@@ -32,75 +30,6 @@ const OTHER_TAGS = {
 const WORDED_ATTRIBUTES = ["placeholder", "aria-label", "title", "alt"];
 const TABLE_PART = "td, th, tr, tbody, thead, tfoot";
 const BLOCK = "section, form, article, .card, .x_panel";
-
-export class Dice {
-  #state;
-
-  constructor(seed) {
-    this.#state = [...seed].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), 7);
-  }
-
-  below(limit) {
-    this.#state = (Math.imul(this.#state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((this.#state / 2 ** 32) * limit);
-  }
-
-  pick(items) {
-    return items[this.below(items.length)];
-  }
-
-  some(items, count) {
-    const left = [...items];
-    return Array.from(
-      { length: Math.min(count, left.length) },
-      () => left.splice(this.below(left.length), 1)[0],
-    );
-  }
-}
-
-function textsIn(root) {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  const texts = [];
-  while (walker.nextNode()) texts.push(walker.currentNode);
-  return texts.filter((text) => text.data.trim() && !text.parentElement.closest("script, style, select"));
-}
-
-function otherDigits(text, dice) {
-  return text.replace(/\d/g, () => dice.below(10));
-}
-
-function otherWords(text, dice) {
-  if (!/\p{L}/u.test(text)) return otherDigits(text, dice);
-  return otherDigits(text, dice).replace(/\p{L}+/gu, () => dice.pick(WORDS));
-}
-
-/** The row, item or card that an element is in: the nearest with at least two siblings of the same build. */
-function recordOf(element) {
-  const build = (each) => [each, ...each.children].map(({ localName }) => localName).join();
-  for (let each = element; each.parentElement; each = each.parentElement) {
-    if (each.matches("td, th, svg *") || !each.children.length || !textsIn(each).length) continue;
-    const records = [...each.parentElement.children].filter((other) => build(other) === build(each));
-    if (records.length >= 3) return { record: each, records };
-  }
-  return {};
-}
-
-/** Another record like these: what they all say stays, what repeats is drawn again, and the rest is new. */
-function newRecord(model, records, dice) {
-  const copy = model.cloneNode(true);
-  const columns = records.map((record) => textsIn(record).map(({ data }) => data));
-  for (const [index, text] of textsIn(copy).entries()) {
-    const values = columns.flatMap((column) => column[index] ?? []);
-    const isNumbered = new Set(values.map((value) => value.replace(/\d+/g, ""))).size === 1;
-    if (new Set(values).size < values.length) text.data = dice.pick(values);
-    else text.data = (isNumbered ? otherDigits : otherWords)(text.data, dice);
-  }
-  for (const each of [copy, ...copy.querySelectorAll("*")]) {
-    if (each.hasAttribute("id")) each.setAttribute("id", `${dice.pick(WORDS)}-${dice.below(100)}`);
-    if (each.getAttribute("href")?.length > 1) each.setAttribute("href", `/${dice.pick(WORDS)}`);
-  }
-  return copy;
-}
 
 function reword(element, dice) {
   const texts = textsIn(element);
@@ -283,20 +212,6 @@ export function editElsewhere(element, others, dice) {
   const around = element.parentElement;
   if (!other.closest("body") || other.contains(element) || around.contains(other)) return;
   dice.pick([remove, reword, restyle, retag, addNeighbour])(other, dice);
-}
-
-/** Whether, before the edit or after it, another row reads exactly like the element's, so that only order is left. */
-export function hasCopy(element, edited, truth) {
-  const { record, records } = recordOf(element);
-  if (!record) return false;
-  const reading = (each) =>
-    [each.querySelectorAll("*").length, ...textsIn(each).map(({ data }) => data.trim())].join();
-  const own = reading(record);
-  const others = [
-    ...records.filter((other) => other !== record),
-    ...[...edited.querySelectorAll(record.localName)].filter((other) => !other.contains(truth)),
-  ];
-  return others.some((other) => other.children.length === record.children.length && reading(other) === own);
 }
 
 export const EDITS = {

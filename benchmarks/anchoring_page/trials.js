@@ -3,7 +3,9 @@ import { anchorTo, find } from "../../overlay/src/page/anchor/anchor";
 import { Changes } from "../../overlay/src/page/anchor/changes";
 import { Tether } from "../../overlay/src/page/anchor/tether";
 import { Picker } from "../../overlay/src/page/pick";
-import { Dice, EDITS, editElsewhere, hasCopy } from "./edits";
+import { Dice } from "./dice";
+import { EDITS, editElsewhere } from "./edits";
+import { hasCopy } from "./records";
 
 const WORDLESS = "input, select, textarea, button, img, svg, canvas, i, .progress, .card, .x_panel";
 /** Repeats on every page of a site, so only one in four of its elements is kept. */

@@ -53,8 +53,10 @@ const WEIGHTS: Record<keyof Evidence, ByCase> = {
   fewerNamesakes: [0.5, -2.5, 1.5],
   fewerOfTag: [0, -1, -1.5],
 };
+/** A candidate's score before any evidence. */
 const START: ByCase = [-9, -12, -18];
 export const GOOD_ENOUGH = 0;
+/** No element that reads differently is likely to rival this. */
 export const BEYOND_DOUBT = 7;
 const CLEAR_LEAD = 2;
 const MOST_BYSTANDERS = 32;

@@ -4,7 +4,7 @@ import { rawText } from "../describe/text";
 import { isRendered, rootOf } from "../tree";
 import { find } from "./anchor";
 import type { Changes } from "./changes";
-import { neighboursOf, withoutNumbers } from "./likeness";
+import { neighboursOf } from "./likeness";
 import { positionIn, recordAround } from "./record";
 import { Scrolling } from "./scrolling";
 import { Survey } from "./survey";
@@ -63,10 +63,8 @@ export class Tether {
   }
 
   #says(element: Element): string {
-    const own = [rawText(element), labelOf(element), element.getAttribute("src")].join("\n");
-    const witnessed = this.#witnesses.map((text) => text.isConnected && text.data);
-    // A clock or a count may tick, as long as other words vouch for its row.
-    return [witnessed.length ? withoutNumbers(own) : own, ...witnessed].join("\n");
+    const own = [rawText(element), labelOf(element), element.getAttribute("src")];
+    return [...own, ...this.#witnesses.map((text) => text.isConnected && text.data)].join("\n");
   }
 
   #hold(element: Element | null): void {

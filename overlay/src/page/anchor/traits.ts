@@ -114,6 +114,7 @@ function childrenOf({ element, index, next }: Spot, { spots }: Survey): string {
   return tidy(tags.join(" "));
 }
 
+/** Where it sits among its siblings, then where its parent does, and so on. */
 function seatsOf(spot: Spot): string {
   const seats: string[] = [];
   for (let each = spot; each.parent?.parent && seats.length < MOST_SEATS; each = each.parent)
