@@ -47,7 +47,14 @@ def test_a_store_of_format_1_opens_whole(store, tmp_path, resave):
     rewritten = json.loads(store.read_bytes())
     for records in ("marks", "batches"):
         for was, now in zip(sample[records], rewritten[records][:-1], strict=True):
-            assert was.items() <= now.items()
+            assert is_part_of(was, now)
+
+
+def is_part_of(was, now):
+    """Fields that came later are written with their defaults."""
+    if not isinstance(was, dict):
+        return was == now
+    return all(name in now and is_part_of(value, now[name]) for name, value in was.items())
 
 
 def test_an_editors_changes_are_taken_up_and_unknown_fields_kept(start_agent):

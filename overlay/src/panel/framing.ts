@@ -56,8 +56,9 @@ export function shapeInFrame(shape: ShownShape): ShownShape {
 /** For the top document, which shows a mark whose frame is not there as detached, and learns nothing of it. */
 export function shapeWithoutFrame(shape: ShownShape): ShownShape {
   const { token, share, beyond } = shape.anchor;
-  // Through a shadow host that nothing matches, so that no search is made.
-  const anchor = { token, share, beyond, path: [":not(*)", ""] } as Shape["anchor"];
+  // An anchor with no path is not searched for.
+  const path: string[] = [];
+  const anchor = { token, share, beyond, path } as Shape["anchor"];
   return { ...shape, anchor, frame: null };
 }
 

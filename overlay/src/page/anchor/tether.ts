@@ -26,7 +26,8 @@ export class Tether {
 
   constructor(anchor: Anchor, known?: Element) {
     this.#anchor = anchor;
-    this.#hold(known ?? find(anchor, null));
+    if (known) this.#hold(known);
+    else this.search();
   }
 
   /** The trees that the element and its scrollers are in, or the one that it is expected in. */
@@ -49,7 +50,9 @@ export class Tether {
   }
 
   search(): void {
-    this.#hold(find(this.#anchor, this.element));
+    this.needsSearch = false;
+    // One that has no path stands for a mark whose frame is gone.
+    if (this.#anchor.path.length) this.#hold(find(this.#anchor, this.element));
   }
 
   /** The element's box in the viewport, or null if it is not rendered. */
@@ -69,7 +72,6 @@ export class Tether {
 
   #hold(element: Element | null): void {
     this.element = element;
-    this.needsSearch = false;
     this.#scrolling = new Scrolling(element);
     this.#witnesses = element ? witnessesOf(element, this.#anchor) : [];
     this.#said = element ? this.#says(element) : "";
