@@ -1,100 +1,101 @@
-import type { Anchor, Traits } from "../../protocol";
+import { type Candidate, evidenceFor, type Identity } from "./evidence";
+import { lookDigestOf, nameOf, settingDigestsOf } from "./likeness";
 
-export interface Candidate {
-  traits: Traits;
-  /** It is where the anchor's selectors lead, or is the node that the mark was last on. */
-  isInPlace: boolean;
-  /** How many of the words that told the anchor's row or card apart are in its own. */
-  wordsAround: number;
-}
+type Evidence = ReturnType<typeof evidenceFor>;
+/** For a candidate that has the name which the element alone had, a name which it shared, or another name. */
+type ByCase = readonly [sole: number, twin: number, renamed: number];
 
-const WEIGHTS = {
-  id: 6,
-  testid: 5,
-  text: 5,
-  label: 4,
-  within: 4,
-  before: 3,
-  after: 3,
-  place: 2,
-  tag: 1,
-  classes: 1,
+/**
+ * In log-odds, so that a score above 0 is likelier the element than not. They were fitted to the tuning
+ * sites of `benchmarks/anchoring.py`, held to the cases in the tests, and rounded.
+ */
+const WEIGHTS: Record<keyof Evidence, ByCase> = {
+  sameNode: [1, 1, 1],
+  sameId: [6, 6, 6.5],
+  otherId: [-2.5, -2.5, -1.5],
+  likeName: [0, 0, 2.5],
+  longerText: [0, 0, 5.5],
+  otherInSeries: [0, 0, -5.5],
+  wordless: [-2, -1, 3],
+  sameLabel: [1, 0.5, 1.5],
+  sameDetail: [0, 0, 2],
+  otherDetail: [-3, -1, -2],
+
+  sameTag: [0.5, 0.5, 1.5],
+  likeClasses: [1, 1.5, 2],
+  otherTagAndClasses: [-1.5, -0.5, -6],
+  likeChildren: [4, 3.5, 4.5],
+  sameDepthOfText: [3, 2.5, 4],
+  lookOfNoTwin: [0, 2.5, 0],
+
+  inRecord: [1, 4, 0],
+  recordNamed: [2, 1, 2],
+  otherRecordNumber: [0, -2, -4.5],
+  sameRank: [2, 3, 0.5],
+  sameRankFromOneEnd: [1.5, 2, 3],
+  twinsInRecord: [0, -3.5, -2],
+
+  betweenNeighbours: [2, 0, 4],
+  neighboursGone: [-6.5, -4, -5.5],
+  neighboursRecounted: [-4, -5.5, -7],
+  neighboursElsewhere: [-2.5, -2, -3.5],
+  likeRings: [3, 3, 0],
+  atLandmark: [0.5, 1.5, 0.5],
+  farFromLandmarks: [-2.5, -2, -2],
+  landmarksGone: [-4.5, -4, -7.5],
+  atSelector: [1.5, 1, 1],
+  sameSeats: [0.5, 0, 1.5],
+
+  bystanderLook: [-3.5, -2, -6.5],
+  bystanderSetting: [-2.5, -9, -5.5],
+  wasNeighbour: [0, 0, -2.5],
+  asManyNamesakes: [3, 2, 0],
+  fewerNamesakes: [0.5, -2.5, 1.5],
+  fewerOfTag: [0, -1, -1.5],
 };
-const GOOD_ENOUGH = 7;
+/** A candidate's score before any evidence. */
+const START: ByCase = [-9, -12, -18];
+export const GOOD_ENOUGH = 0;
+/** No element that reads differently is likely to rival this. */
+export const BEYOND_DOUBT = 7;
 const CLEAR_LEAD = 2;
-const SHORTEST_NAME = 10;
+const MOST_BYSTANDERS = 32;
 
-type Evidence = Record<keyof typeof WEIGHTS, boolean>;
+const WEIGHED = Object.keys(WEIGHTS) as (keyof Evidence)[];
 
-/** The candidate that is good and clearly ahead. Detached is better than wrong. */
+/** The candidate that scores at least `least` and is clearly ahead. Detached is better than wrong. */
 export function bestOf<C extends Candidate>(
-  anchor: Anchor,
+  identity: Identity,
   candidates: C[],
-  tagCount: number,
+  least: number,
 ): C | undefined {
-  const mostWords = candidates.reduce((most, { wordsAround }) => Math.max(most, wordsAround), 1);
-  // A few of its words do for a row that has kept its place while its other cells changed.
-  const isWithin = ({ wordsAround, isInPlace }: Candidate): boolean =>
-    wordsAround === mostWords &&
-    (wordsAround > anchor.within.length / 2 || (isInPlace && tagCount === anchor.tag_count));
-  const weighed = candidates.map((candidate) => ({
-    candidate,
-    evidence: evidenceFor(anchor, candidate, isWithin(candidate)),
-  }));
-  const alike = candidates.filter(
-    ({ traits }) => traits.tag === anchor.traits.tag && traits.text === anchor.traits.text,
-  );
-  const possible = weighed.filter(({ evidence }) => !isAnother(anchor, evidence, alike.length - 1));
-  const named = possible.filter(({ evidence }) => isNamed(anchor, evidence));
-  // Reworded between the same neighbours, unless one of its kind has gone and the next may have slid in.
-  const reworded = possible.filter(
-    ({ evidence }) => evidence.before && evidence.after && tagCount >= anchor.tag_count,
-  );
-  const [best, second] = (named.length ? named : reworded)
-    .map(({ candidate, evidence }) => ({ candidate, score: scoreOf(evidence) }))
-    .sort((a, b) => b.score - a.score);
-  const isClear = best && best.score >= GOOD_ENOUGH && best.score - (second?.score ?? 0) >= CLEAR_LEAD;
+  const [best, second] = ranked(identity, candidates);
+  const isClear = best && best.score >= least && (!second || best.score - second.score >= CLEAR_LEAD);
   return isClear ? best.candidate : undefined;
 }
 
-function evidenceFor({ traits: was }: Anchor, { traits, isInPlace }: Candidate, isWithin: boolean): Evidence {
-  const has = (trait: keyof Traits): boolean => was[trait] !== "" && traits[trait] === was[trait];
-  return {
-    id: has("id"),
-    testid: has("testid"),
-    text: has("text"),
-    label: has("label"),
-    within: isWithin,
-    before: traits.before === was.before,
-    after: traits.after === was.after,
-    place: isInPlace,
-    tag: has("tag"),
-    classes: traits.classes === was.classes,
-  };
+/** Remembers the others that come closest, while the element is still there to tell them from. */
+export function bystandersOf(identity: Identity, others: Candidate[]): string[] {
+  const closest = ranked(identity, others).map(({ candidate }) => candidate.traits);
+  const own = [lookDigestOf(identity.traits), ...settingDigestsOf(identity.traits)];
+  const isTelling = (digest: string): boolean => !own.includes(digest);
+  const looks = closest.map(lookDigestOf).filter(isTelling);
+  const settings = closest.flatMap((traits) => settingDigestsOf(traits).find(isTelling) ?? []);
+  return [looks, settings].flatMap((digests) => [...new Set(digests)].slice(0, MOST_BYSTANDERS));
 }
 
-function isAnother(anchor: Anchor, evidence: Evidence, twinsNow: number): boolean {
-  const hadTwins = anchor.twins > 0;
-  // In a row of another name it is another record's, however alike, unless only the name has changed.
-  if (anchor.within.length) {
-    const isSurelyIt =
-      evidence.id || (evidence.testid && anchor.testid_is_unique) || (evidence.before && evidence.after);
-    return !evidence.within && !(isSurelyIt && evidence.text && !hadTwins);
-  }
-  // With a twin gone or added, only its id or both its neighbours tell it from the others.
-  return hadTwins && twinsNow !== anchor.twins && !evidence.id && !(evidence.before && evidence.after);
+function ranked<C extends Candidate>(identity: Identity, candidates: C[]): { candidate: C; score: number }[] {
+  return candidates
+    .map((candidate) => ({ candidate, score: scoreOf(identity, candidate) }))
+    .sort((a, b) => b.score - a.score);
 }
 
-function isNamed(anchor: Anchor, evidence: Evidence): boolean {
-  if (evidence.id || (evidence.testid && anchor.testid_is_unique)) return true;
-  // Any view may have a "Delete", so one word needs something around it to agree.
-  const hasContext = evidence.within || evidence.before || evidence.after;
-  return (["text", "label"] as const).some(
-    (trait) => evidence[trait] && (hasContext || anchor.traits[trait].length >= SHORTEST_NAME),
+function scoreOf(identity: Identity, candidate: Candidate): number {
+  const evidence = evidenceFor(identity, candidate);
+  const namesakeCase = identity.twins ? 1 : 0;
+  const column = nameOf(candidate.traits) === nameOf(identity.traits) ? namesakeCase : 2;
+  return WEIGHED.reduce(
+    (score, name) => score + WEIGHTS[name][column] * Number(evidence[name]),
+    START[column],
   );
-}
-
-function scoreOf(evidence: Evidence): number {
-  const names = Object.keys(WEIGHTS) as (keyof Evidence)[];
-  return names.reduce((score, name) => score + (evidence[name] ? WEIGHTS[name] : 0), 0);
 }
