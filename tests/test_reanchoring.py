@@ -180,7 +180,7 @@ def test_an_anchor_holds_nothing_that_was_typed(visit, agent):
     assert not any(secret in anchors for secret in ("hunter2", "Dear diary", "Overdrawn"))
 
 
-def test_the_marks_of_a_format_1_store_still_anchor(start_agent, join, tmp_path, resources):
+def test_the_marks_of_a_format_1_store_anchor(start_agent, join, tmp_path, resources):
     app = shutil.copytree(Path(cli.__file__).with_name("sample_app"), tmp_path / "app")
     page = app / "index.html"
     page.write_text(page.read_text("utf-8").replace("<main>", f"<main>{BANNER}"), "utf-8")

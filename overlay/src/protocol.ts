@@ -40,7 +40,6 @@ export interface Anchor {
   path: string[];
   traits: Traits;
   within: string[];
-  within_levels: number;
   within_size: number;
   twins: number;
   twins_before: number;

@@ -96,16 +96,16 @@ class Traits(Value):
     text: PageText
     before: PageText
     after: PageText
-    further_before: list[PageText] = Field(default_factory=list, max_length=8)
+    further_before: list[PageText] = Field(max_length=8)
     """The runs of text beyond `before`, nearest first."""
-    further_after: list[PageText] = Field(default_factory=list, max_length=8)
-    detail: PageText = ""
+    further_after: list[PageText] = Field(max_length=8)
+    detail: PageText
     """A digest of what it leads to or shows: its address, type or icon."""
-    children: PageText = ""
+    children: PageText
     """Their tags."""
-    seats: PageText = ""
+    seats: PageText
     """Its index and number of siblings, then its parent's, and so on: `2/5 0/1`."""
-    rings: PageText = ""
+    rings: PageText
     """Digests of the text that each ancestor adds around it, innermost first."""
 
 
@@ -133,20 +133,18 @@ class Anchor(Value):
     traits: Traits
     within: list[PageText] = Field(max_length=8)
     """Words that only its row or card had."""
-    within_levels: int = Field(ge=0)
-    """How far above it that was."""
-    within_size: int = Field(default=0, ge=0)
-    """How many runs of text that had besides the element's. Unlike the levels, a wrapper leaves it alone."""
+    within_size: int = Field(ge=0)
+    """How many runs of text that had besides the element's, which a new wrapper leaves alone."""
     twins: int = Field(ge=0)
     """How many other elements said the same."""
-    twins_before: int = Field(default=0, ge=0)
+    twins_before: int = Field(ge=0)
     """Of those, how many came before it in its row or card."""
-    twins_after: int = Field(default=0, ge=0)
-    look_is_unique: bool = False
+    twins_after: int = Field(ge=0)
+    look_is_unique: bool
     """No twin had its tag, classes and detail."""
-    bystanders: list[PageText] = Field(default_factory=list, max_length=64)
+    bystanders: list[PageText] = Field(max_length=64)
     """Digests of the other elements that could be taken for it once it has gone."""
-    landmarks: list[Landmark] = Field(default_factory=list, max_length=8)
+    landmarks: list[Landmark] = Field(max_length=8)
     tag_count: int = Field(ge=0)
     """How many elements of its tag there were."""
     testid_is_unique: bool

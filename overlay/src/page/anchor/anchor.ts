@@ -64,13 +64,12 @@ function identityOf(element: Element): Identity {
   const { all, innermost } = namesakesOf(traits, survey);
   const isApart = (other: Spot): boolean => !isInside(other, spot) && !isInside(spot, other);
   const twins = innermost.filter(isApart);
-  const { record, words, levels, size } = recordOf(spot, twins, survey);
+  const { record, words, size } = recordOf(spot, twins, survey);
   const { before, after } = rankAmong(innermost, spot, record);
   const identity = {
     path: pathTo(element),
     traits,
     within: words,
-    within_levels: levels,
     within_size: size,
     twins: twins.length,
     twins_before: before,

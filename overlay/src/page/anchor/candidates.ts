@@ -30,7 +30,7 @@ export function candidatesAt(
     neighboursLeft: neighboursOf(was).filter((phrase) => survey.positionsOf(phrase).length > 0),
   };
   return spots.map((spot) => {
-    const record = recordAround(spot, identity);
+    const record = recordAround(spot, identity.within_size);
     return {
       element: spot.element,
       traits: traitsOf(spot, survey),

@@ -71,14 +71,12 @@ function ofName({ traits: was, testid_is_unique }: Identity, { traits: now, isHe
 }
 
 function ofBuild({ traits: was, twins, look_is_unique }: Identity, { traits: now }: Candidate) {
-  // An anchor from an earlier release knows nothing of children, and has no seats either.
-  const children = was.seats ? was.children : now.children;
   return {
     sameTag: was.tag === now.tag,
     likeClasses: was.classes || now.classes ? sharedWords(was.classes, now.classes) : 0.5,
     otherTagAndClasses: was.tag !== now.tag && was.classes !== now.classes,
-    likeChildren: children === now.children ? 1 : sharedWords(children, now.children),
-    sameDepthOfText: children.startsWith(OWN_TEXT) === now.children.startsWith(OWN_TEXT),
+    likeChildren: was.children === now.children ? 1 : sharedWords(was.children, now.children),
+    sameDepthOfText: was.children.startsWith(OWN_TEXT) === now.children.startsWith(OWN_TEXT),
     lookOfNoTwin: twins > 0 && look_is_unique && looksAlike(was, now),
   };
 }

@@ -1,5 +1,4 @@
 // An element's record is the row or card whose words tell it from its twins.
-import type { Anchor } from "../../protocol";
 import { ROW } from "../describe/container";
 import { hasNumber } from "./likeness";
 import { countWhile, isInside, type Spot, type Survey } from "./survey";
@@ -10,12 +9,9 @@ const REACH = 12;
 /** On each side. */
 const MOST_RIVALS = 100;
 
-type Extent = Pick<Anchor, "within_size" | "within_levels">;
-
 interface Found {
   record: Spot;
   words: string[];
-  levels: number;
   size: number;
 }
 
@@ -24,28 +20,25 @@ export function recordOf(spot: Spot, twins: Spot[], survey: Survey): Found {
   const middle = countWhile(twins, ({ index }) => index < spot.index);
   const nearTwins = twins.slice(Math.max(0, middle - MOST_RIVALS), middle + MOST_RIVALS);
   const twinsIn = (around: Spot): number => nearTwins.filter((twin) => isInside(twin, around)).length;
-  for (let around = spot.parent, levels = 1; around; around = around.parent, levels++) {
+  for (let around = spot.parent; around; around = around.parent) {
     const series = seriesOf(around, survey);
     const keepsTwinOut = around.parent ? twinsIn(around.parent) > twinsIn(around) : twins.length > 0;
     const size = sizeAround(spot, around);
     if (!size || (!series.length && !keepsTwinOut)) continue;
-    const extent = { within_size: size, within_levels: levels };
-    const record = recordAround(spot, extent);
+    const record = recordAround(spot, size);
     const outside = nearTwins.filter((twin) => !isInside(twin, record));
-    const rivals = [...series, ...outside.map((twin) => recordAround(twin, extent))];
+    const rivals = [...series, ...outside.map((twin) => recordAround(twin, size))];
     const words = wordsOnlyIn(record, spot, rivals, survey);
-    if (words.length) return { record, words, levels, size };
+    if (words.length) return { record, words, size };
   }
-  return { record: survey.root, words: [], levels: 0, size: 0 };
+  return { record: survey.root, words: [], size: 0 };
 }
 
 /** The ancestor that is nearest in size to an anchor's record, or the whole page if it had none. */
-export function recordAround(spot: Spot, { within_size: size, within_levels: levels }: Extent): Spot {
+export function recordAround(spot: Spot, size: number): Spot {
   const misfit = (around: Spot): number => Math.abs(Math.log(sizeAround(spot, around) / size));
   let record = spot;
-  for (let around = spot.parent, level = 1; around; around = around.parent, level++) {
-    // An anchor from an earlier release has only the levels.
-    if (!size && level === levels) return around;
+  for (let around = spot.parent; around; around = around.parent) {
     if (!size || misfit(around) < misfit(record)) record = around;
     if (size && sizeAround(spot, around) >= size) break;
   }

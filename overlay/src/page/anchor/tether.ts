@@ -83,7 +83,7 @@ function witnessesOf(element: Element, anchor: Anchor): Text[] {
   const survey = Survey.now();
   const spot = survey.spotOf(element);
   if (!spot) return [];
-  const record = recordAround(spot, anchor);
+  const record = recordAround(spot, anchor.within_size);
   // A twin beside it vouches for nothing.
   const words = anchor.within.filter((word) => word !== anchor.traits.text);
   return words.flatMap((word) => survey.texts[positionIn(record, spot, word, survey) ?? -1] ?? []);
