@@ -50,8 +50,13 @@ export interface Anchor {
   path: string[];
   traits: Traits;
   within: string[];
-  within_levels: number;
+  within_size: number;
   twins: number;
+  twins_before: number;
+  twins_after: number;
+  look_is_unique: boolean;
+  bystanders: string[];
+  landmarks: Landmark[];
   tag_count: number;
   testid_is_unique: boolean;
   share: Point;
@@ -164,6 +169,11 @@ export interface Keep {
   type: "keep";
   draft: number;
   edit: Edit;
+}
+
+export interface Landmark {
+  text: string;
+  offset: number;
 }
 
 export interface Look {
@@ -353,6 +363,12 @@ export interface Traits {
   text: string;
   before: string;
   after: string;
+  further_before: string[];
+  further_after: string[];
+  detail: string;
+  children: string;
+  seats: string;
+  rings: string;
 }
 
 export interface Undo {

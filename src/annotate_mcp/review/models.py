@@ -99,6 +99,25 @@ class Traits(Value):
     text: PageText
     before: PageText
     after: PageText
+    further_before: list[PageText] = Field(max_length=8)
+    """The runs of text beyond `before`, nearest first."""
+    further_after: list[PageText] = Field(max_length=8)
+    detail: PageText
+    """A digest of what it leads to or shows: its address, type or icon."""
+    children: PageText
+    """Their tags."""
+    seats: PageText
+    """Its index and number of siblings, then its parent's, and so on: `2/5 0/1`."""
+    rings: PageText
+    """Digests of the text that each ancestor adds around it, innermost first."""
+
+
+class Landmark(Value):
+    """A run of text that the page had only once."""
+
+    text: PageText
+    offset: int
+    """How many runs after the element it came, or if negative, before."""
 
 
 class Passage(Value):
@@ -116,10 +135,19 @@ class Anchor(Value):
     """One selector for the document and one for each shadow root on the way."""
     traits: Traits
     within: list[PageText] = Field(max_length=8)
-    """Words that only its row or card had, which is `within_levels` above it."""
-    within_levels: int = Field(ge=0)
+    """Words that only its row or card had."""
+    within_size: int = Field(ge=0)
+    """How many runs of text that had besides the element's, which a new wrapper leaves alone."""
     twins: int = Field(ge=0)
-    """How many other elements of its tag said the same."""
+    """How many other elements said the same."""
+    twins_before: int = Field(ge=0)
+    """Of those, how many came before it in its row or card."""
+    twins_after: int = Field(ge=0)
+    look_is_unique: bool
+    """No twin had its tag, classes and detail."""
+    bystanders: list[PageText] = Field(max_length=64)
+    """Digests of the other elements that could be taken for it once it has gone."""
+    landmarks: list[Landmark] = Field(max_length=8)
     tag_count: int = Field(ge=0)
     """How many elements of its tag there were."""
     testid_is_unique: bool

@@ -1,55 +1,96 @@
-import { centre, contains } from "../../geometry";
 import type { Anchor, Box } from "../../protocol";
-import { wordsAround } from "../describe/container";
+import { rootAt } from "../describe/selector";
 import { rawText } from "../describe/text";
-import { isRendered, lineage } from "../tree";
+import { isRendered, rootOf } from "../tree";
 import { find } from "./anchor";
+import type { Changes } from "./changes";
+import { neighboursOf } from "./likeness";
+import { positionIn, recordAround } from "./record";
+import { Scrolling } from "./scrolling";
+import { Survey } from "./survey";
+import { labelOf, namesakesOf } from "./traits";
 
-/** Holds on to a mark's element while the page changes. */
+/** Holds on to a mark's element while the page changes, and knows when it takes a search to do so. */
 export class Tether {
   element: Element | null = null;
-  /** Whether the element stays where it is when the document scrolls. */
+  /** Whether the element stayed where it is when the document scrolled, as of the last `box`. */
   isFixed = false;
+  needsSearch = false;
   readonly #anchor: Anchor;
+  #scrolling = new Scrolling(null);
   #said = "";
-  #scrollers: Element[] = [];
+  /** The nodes of the words that tell its row or card from the others. */
+  #witnesses: Text[] = [];
+  /** While it is detached: the text in and around it that the page no longer has. */
+  #missing: string[] = [];
 
   constructor(anchor: Anchor, known?: Element) {
     this.#anchor = anchor;
-    this.#hold(known ?? find(anchor, null));
+    if (known) this.#hold(known);
+    else this.search();
   }
 
-  /** Keeps the node while it says the same, because lists reuse nodes. Otherwise looks again. */
-  verify(): void {
+  /** The trees that the element and its scrollers are in, or the one that it is expected in. */
+  get roots(): Node[] {
+    if (this.element?.isConnected) return [this.element, ...this.#scrolling.scrollers].map(rootOf);
+    return [rootAt(this.#anchor.path) ?? document];
+  }
+
+  /** Keeps the node only while it says the same, because lists reuse nodes. */
+  notice(changes: Changes): void {
     const { element } = this;
-    const isSame = element?.isConnected && this.#says(element) === this.#said;
-    this.#hold(isSame ? element : find(this.#anchor, element));
+    if (!element) {
+      this.needsSearch ||= this.#missing.some((phrase) => changes.bring(phrase));
+      return;
+    }
+    const isTouched = (node: Node): boolean => !node.isConnected || changes.areIn(node);
+    if ([element, ...this.#witnesses].some(isTouched))
+      this.needsSearch = !element.isConnected || this.#says(element) !== this.#said;
+    if (changes.areAround(element)) this.#scrolling = new Scrolling(element);
+  }
+
+  search(): void {
+    this.needsSearch = false;
+    // One that has no path stands for a mark whose frame is gone.
+    if (this.#anchor.path.length) this.#hold(find(this.#anchor, this.element));
   }
 
   /** The element's box in the viewport, or null if it is not rendered. */
   box(): Box | null {
+    this.isFixed = this.#scrolling.isFixed();
     return this.element && isRendered(this.element) ? this.element.getBoundingClientRect() : null;
   }
 
   clips(mark: Box): boolean {
-    return this.#scrollers.some((scroller) => !contains(scroller.getBoundingClientRect(), centre(mark)));
+    return this.#scrolling.clips(mark);
   }
 
   #says(element: Element): string {
-    return `${wordsAround(element, this.#anchor.within, this.#anchor.within_levels)} ${rawText(element)}`;
+    const own = [rawText(element), labelOf(element), element.getAttribute("src")];
+    return [...own, ...this.#witnesses.map((text) => text.isConnected && text.data)].join("\n");
   }
 
   #hold(element: Element | null): void {
     this.element = element;
+    this.#scrolling = new Scrolling(element);
+    this.#witnesses = element ? witnessesOf(element, this.#anchor) : [];
     this.#said = element ? this.#says(element) : "";
-    this.isFixed = false;
-    this.#scrollers = [];
-    for (const each of element ? lineage(element) : []) {
-      const { position, overflow } = getComputedStyle(each);
-      const overflows = each.scrollHeight > each.clientHeight || each.scrollWidth > each.clientWidth;
-      if (each !== element && /auto|scroll/.test(overflow) && overflows) this.#scrollers.push(each);
-      this.isFixed = position === "fixed";
-      if (this.isFixed) break;
-    }
+    this.#missing = element ? [] : missingOf(this.#anchor);
   }
+}
+
+function witnessesOf(element: Element, anchor: Anchor): Text[] {
+  const survey = Survey.now();
+  const spot = survey.spotOf(element);
+  if (!spot) return [];
+  const record = recordAround(spot, anchor.within_size);
+  // A twin beside it vouches for nothing.
+  const words = anchor.within.filter((word) => word !== anchor.traits.text);
+  return words.flatMap((word) => survey.texts[positionIn(record, spot, word, survey) ?? -1] ?? []);
+}
+
+function missingOf({ traits, within }: Anchor): string[] {
+  const survey = Survey.now();
+  const around = [...within, ...neighboursOf(traits)].filter((phrase) => !survey.positionsOf(phrase).length);
+  return traits.text && !namesakesOf(traits, survey).all.length ? [traits.text, ...around] : around;
 }
