@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, Field, field_validator
 
 from annotate_mcp.geometry import Box, Coordinate, Point, Value
+from annotate_mcp.review.sources import Source, Style
 
 FORMAT = 1
 
@@ -83,6 +84,8 @@ class Element(Value):
     within: Container | None = None
     end: Literal["from", "to"] | None = None
     """Which end of an arrow it is at."""
+    source: Source | None = None
+    styles: list[Style] | None = None
 
 
 class Traits(Value):
@@ -227,6 +230,8 @@ class Batch(Value, extra="allow"):
     continues: int | None = None
     """The batch that it is the rest of, which was too large for one answer."""
     resent: bool = False
+    problems: list[str] = Field(default_factory=list)
+    """Console errors and failed requests on its pages."""
     sent_at: Time
 
 
