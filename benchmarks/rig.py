@@ -16,11 +16,11 @@ from tests.harness.site import serving
 
 
 @contextmanager
-def reviewing():
+def reviewing(project=None):
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         display = stack.enter_context(private_display())
-        agent = stack.enter_context(connected_agent(scratch / "project", display))
+        agent = stack.enter_context(connected_agent(project or scratch / "project", display))
         agent.call("annotate_open", width=1280, height=800)
         yield stack.enter_context(reviewer_at(stack.enter_context(sync_playwright()), agent))
 

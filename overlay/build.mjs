@@ -1,12 +1,19 @@
 import { build } from "esbuild";
 
-await build({
-  entryPoints: ["src/main.ts"],
-  outfile: "../src/annotate_mcp/browser/overlay.js",
+const FOLDER = "../src/annotate_mcp/browser";
+const options = {
   bundle: true,
   minify: true,
   format: "iife",
   target: "chrome133",
   loader: { ".css": "text" },
   logLevel: "warning",
+};
+
+await build({ ...options, entryPoints: ["src/main.ts"], outfile: `${FOLDER}/overlay.js` });
+await build({
+  ...options,
+  entryPoints: ["src/source/clues.ts"],
+  outfile: `${FOLDER}/clues.js`,
+  globalName: "clues",
 });

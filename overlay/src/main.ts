@@ -2,6 +2,10 @@
 import { startPageSide } from "./page";
 import { startPanel } from "./panel";
 import { isPanelFrame, mayTakePart, sealBinding } from "./realm";
+import { installHooks } from "./source/hooks";
 
 if (isPanelFrame()) startPanel(secrets);
-else if (sealBinding() && mayTakePart()) startPageSide(secrets);
+else if (sealBinding() && mayTakePart()) {
+  startPageSide(secrets);
+  installHooks(ownOrigins);
+}

@@ -16,6 +16,8 @@ export type Command =
   | Save
   | Discard
   | Move
+  | FindSource
+  | OpenSource
   | Unlink
   | Erase
   | Undo
@@ -117,11 +119,19 @@ export interface Element {
   text: string | null;
   within: Container | null;
   end: "from" | "to" | null;
+  source: Source | null;
+  styles: Style[] | null;
 }
 
 export interface Erase {
   type: "erase";
   ids: number[];
+}
+
+export interface FindSource {
+  type: "find source";
+  draft: number;
+  subject: number | string;
 }
 
 export interface Frame {
@@ -148,6 +158,11 @@ export interface Keep {
   edit: Edit;
 }
 
+export interface Line {
+  file: string;
+  line: number;
+}
+
 export interface Look {
   ticket: number;
   veiled: boolean;
@@ -171,6 +186,12 @@ export interface Move {
   type: "move";
   id: number;
   placement: Placement;
+}
+
+export interface OpenSource {
+  type: "open source";
+  draft: number;
+  subject: number | string;
 }
 
 export interface Outcome {
@@ -299,6 +320,21 @@ export interface Situation {
   held_back: number[];
   batch_note: string;
   preferences: Preferences;
+}
+
+export interface Source {
+  file: string;
+  line: number;
+  is_guess: boolean;
+  ties: Line[];
+  components: string[];
+}
+
+export interface Style {
+  name: string;
+  value: string;
+  rule: string | null;
+  source: Source | null;
 }
 
 export interface Thumbnail {

@@ -1,5 +1,6 @@
 """The one rule for which pages the agent may see."""
 
+import re
 from urllib.parse import urlsplit
 
 from annotate_mcp import urls
@@ -7,21 +8,30 @@ from annotate_mcp.changes import Changes
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import Review
 
+_LOOPBACK = r"\w+://(?:(?:[^/]*\.)?localhost|127(?:\.\d+){3}|\[::1\]):\w+"
+
 
 class Access:
     def __init__(self, allowed_hosts: list[str], review: Review, changes: Changes) -> None:
-        self._allowed_hosts = allowed_hosts
+        self.own_origins = "^(?:{})$".format("|".join([_LOOPBACK, *map(_pattern, allowed_hosts)]))
+        """Matches `scheme://host:port` for the developer's own hosts, here and in the page's hooks."""
         self._review = review
         self._changes = changes
         self._allowed_origins: set[str] = set()
         self.asked: tuple[str, ...] = ()
         """Origins that the agent was refused and the reviewer has not yet answered for."""
 
+    def is_own(self, url: str) -> bool:
+        """On loopback or an allowed host, where hooks and the debugger may run."""
+        site = urlsplit(urls.origin(url))
+        port = site.port or {"http": 80, "https": 443}.get(site.scheme)
+        address = f"{site.scheme}://{site.netloc.removesuffix(f':{port}')}:{port}"
+        return bool(site.hostname and re.match(self.own_origins, address))
+
     def may_read(self, url: str) -> bool:
         origin = urls.origin(url)
         return (
-            urls.is_loopback(urlsplit(origin).hostname or "")
-            or any(_covers(entry, origin) for entry in self._allowed_hosts)
+            self.is_own(url)
             or origin in self._allowed_origins
             or origin in self._review.state.reviewed_origins
         )
@@ -52,16 +62,9 @@ class Access:
         self._changes.announce()
 
 
-def _covers(entry: str, origin: str) -> bool:
-    """Whether an entry (`*`, `*.example.com`, `example.com:8443`, a pasted URL) covers a web origin."""
-    site = urlsplit(origin)
-    if not site.hostname:
-        return False
+def _pattern(entry: str) -> str:
+    """For an entry such as `*`, `*.example.com`, `example.com:8443` or a pasted URL."""
     scheme, _, rest = entry.lower().rpartition("://")
-    pattern = rest.partition("/")[0]
-    port = site.port or {"http": 80, "https": 443}.get(site.scheme)
-    host = site.netloc.removesuffix(f":{port}")
-    return scheme in ("", site.scheme) and any(
-        pattern in ("*", name) or (pattern.startswith("*.") and name.endswith(pattern[1:]))
-        for name in (host, f"{host}:{port}")
-    )
+    site = rest.partition("/")[0]
+    host = ".*" + re.escape(site[1:]) if site == "*" or site.startswith("*.") else re.escape(site)
+    return rf"{re.escape(scheme) or '[a-z]+'}://{host}(?::\d+)?"

@@ -8,6 +8,7 @@ import anyio
 
 from annotate_mcp.access import Access
 from annotate_mcp.browser.desk import Desk
+from annotate_mcp.browser.lookups import Lookups
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.shots import Shots
 from annotate_mcp.browser.window import ReviewWindow
@@ -68,6 +69,7 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
     presence = Presence(roster, changes, is_shell=is_shell)
     briefings = Briefings(store, presence, settings.project)
     publisher = Publisher(store, briefings, changes)
+    access = Access(settings.allowed_hosts, review, changes)
     try:
         async with anyio.create_task_group() as tasks:
             services = Services(
@@ -81,8 +83,9 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
                 handoff=Handoff(store, presence, changes, briefings.fitting),
                 briefings=briefings,
                 publisher=publisher,
-                access=Access(settings.allowed_hosts, review, changes),
+                access=access,
                 shots=Shots(store, publisher, tasks),
+                lookups=Lookups(settings, store, access, tasks),
                 desk=Desk(settings.profile_folder, changes),
             )
             window = ReviewWindow(settings, services)

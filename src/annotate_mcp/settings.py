@@ -70,13 +70,18 @@ class Settings(BaseSettings):
     client_timeout: Annotated[PositiveFloat | None, BeforeValidator(lambda value: value or None)] = None
     http_token: str = ""
     allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_split_commas)] = []
+    editor: Annotated[list[str], NoDecode, BeforeValidator(_split_arguments)] = []
+
+    @property
+    def has_project(self) -> bool:
+        """Desktop clients start servers in / or the home folder, which is nobody's project."""
+        return self.project not in (Path(self.project.anchor), Path.home().resolve())
 
     @property
     def marks_folder(self) -> Path:
         if self.dir:
             return self.project / self.dir
-        # Desktop clients start servers in / or the home folder, which is nobody's project.
-        if self.project in (Path(self.project.anchor), Path.home().resolve()):
+        if not self.has_project:
             return self.state_folder / "annotations"
         return self.project / ".annotations"
 

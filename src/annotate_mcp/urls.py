@@ -47,11 +47,6 @@ def origin(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}" if parts.netloc else f"{parts.scheme}:"
 
 
-def is_loopback(host: str) -> bool:
-    address = _ip(host)
-    return address.is_loopback if address else f".{host}".endswith(".localhost")
-
-
 @lru_cache(maxsize=4096)
 def route(url: str) -> str:
     """The page an address shows: a hash router's path counts, a `#section` and tracking do not."""

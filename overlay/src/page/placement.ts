@@ -101,6 +101,8 @@ function placed(
       ...describe(each),
       box: inDocument(each.getBoundingClientRect()),
       end: null,
+      source: null,
+      styles: null,
     })),
     anchor: anchorTo(element, figure.box, pivot, token),
     quote: null,

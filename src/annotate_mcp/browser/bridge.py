@@ -1,5 +1,6 @@
 """Puts the overlay into every document, and lets only its panels through to the review."""
 
+import json
 import logging
 import secrets
 from importlib import resources
@@ -33,9 +34,8 @@ class Bridge:
         )
         self._panels: dict[Frame, Panel] = {}
         bundle = resources.files(__package__).joinpath("overlay.js").read_text(encoding="utf-8")
-        self._script = (
-            f'(function (secrets) {{"use strict";\n{bundle}\n}})({self._secrets.model_dump_json()});'
-        )
+        arguments = f"{self._secrets.model_dump_json()}, {json.dumps(services.access.own_origins)}"
+        self._script = f'(function (secrets, ownOrigins) {{"use strict";\n{bundle}\n}})({arguments});'
         context.on("framedetached", self._drop)
         context.on("pageclose", self._drop_all_in)
 

@@ -27,13 +27,22 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
             drafts.discard(command.draft)
         case protocol.Move():
             await services.shots.finish([command.id])
+            await services.lookups.finish([command.id])
             capture = Capture()
-            services.shots.store_soon(services.trash.drag(command.id, command.placement, tab), capture)
+            moved = services.trash.drag(command.id, command.placement, tab)
+            services.shots.store_soon(moved, capture)
+            services.lookups.store_soon(moved, services.lookups.start(tab, command.placement))
             await services.shots.fill(capture, tab, command.placement.viewport.box)
+        case protocol.FindSource():
+            source = await drafts.source(command.draft, command.subject)
+            return Outcome(text=source and f"{source}{' (a guess)' if source.is_guess else ''}")
+        case protocol.OpenSource():
+            services.lookups.open(await drafts.source(command.draft, command.subject))
         case protocol.Unlink():
             services.editor.unlink(command.id)
         case protocol.Erase():
             await services.shots.finish(command.ids)
+            await services.lookups.finish(command.ids)
             services.trash.delete(command.ids, tab)
         case protocol.Undo():
             return Outcome(ids=services.trash.undo(tab))
@@ -42,11 +51,13 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
         case protocol.DescribeBatch():
             services.editor.describe_batch(command.note)
         case protocol.Send():
-            return Outcome(ids=services.editor.send(command.ids, command.note).marks)
+            batch = services.editor.send(command.ids, command.note, services.lookups.take_problems)
+            return Outcome(ids=batch.marks)
         case protocol.Resend():
             services.handoff.resend(command.batches)
         case protocol.Brief():
             await services.shots.finish(command.ids)
+            await services.lookups.finish(command.ids)
             marks = services.review.state.with_groups(command.ids)
             return Outcome(text=services.briefings.to_paste(marks, command.note.strip()))
         case protocol.Thumbnail():

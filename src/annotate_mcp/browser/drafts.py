@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 import anyio
 
+from annotate_mcp.browser.lookups import Lookup
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.shots import Capture
 from annotate_mcp.browser.tab import Tab
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.imaging import encode_png, fitted, load
 from annotate_mcp.review.models import MAX_NOTE_LENGTH, Edit, Mark, Placement
+from annotate_mcp.review.sources import Source
 from annotate_mcp.review.trash import Memento
 
 # Each holds a picture of the whole viewport.
@@ -27,6 +29,7 @@ class _Place:
     placement: Placement
     url: str
     capture: Capture
+    lookup: Lookup
 
 
 @dataclass
@@ -50,10 +53,12 @@ class Drafts:
         places, token = self._draft(key).places, placement.anchor.token
         if token in places and not capture:
             places[token].placement = placement
+            places[token].lookup = self._look_up(placement, places[token])
             return
         if sum(len(draft.places) for draft in self._drafts.values()) >= _MOST_UNSAVED_PLACES:
             raise AnnotateError(f"Save the note first: it has {_MOST_UNSAVED_PLACES} new places.")
-        places[token] = place = _Place(placement, self._tab.url, Capture())
+        lookup = self._look_up(placement, places.get(token))
+        places[token] = place = _Place(placement, self._tab.url, Capture(), lookup)
         await self._services.shots.fill(place.capture, self._tab, placement.viewport.box)
 
     async def attach(self, key: int, data: bytes) -> str:
@@ -68,6 +73,16 @@ class Drafts:
         return next(
             (draft.references[name] for draft in self._drafts.values() if name in draft.references), None
         )
+
+    async def source(self, key: int, subject: int | str) -> Source | None:
+        """Of a stored mark by its id, or of a new place by its token."""
+        if isinstance(subject, int):
+            await self._services.lookups.finish([subject])
+            return self._services.review.get([subject])[0].elements[0].source
+        if not (place := self._drafts.get(key, _Draft()).places.get(subject)):
+            return None
+        await (lookup := place.lookup).done.wait()
+        return lookup.elements[0].source
 
     def keep(self, key: int, edit: Edit) -> None:
         draft = self._draft(key)
@@ -90,11 +105,12 @@ class Drafts:
             self._services.trash.bring_back(draft.opened)
         for name in draft.references.keys() & edit.words.references:
             store.write(store.reference(name), draft.references[name])
-        marks = self._services.editor.write(edit, [(place.placement, place.url) for place in places])
+        marks = self._services.editor.write(edit, [(place.lookup.found, place.url) for place in places])
         del self._drafts[key]
         self._tab.typed_at = -math.inf
         for mark, place in zip(marks[len(marks) - len(places) :], places, strict=True):
             self._services.shots.store_soon(mark, place.capture)
+            self._services.lookups.store_soon(mark, place.lookup)
         return marks
 
     def rescue(self) -> None:
@@ -108,6 +124,11 @@ class Drafts:
                 self._services.desk.expect(mark, edit.words.note)
             except AnnotateError as error:
                 logger.warning("An open note was not saved. %s", error)
+
+    def _look_up(self, placement: Placement, was: _Place | None) -> Lookup:
+        if was:
+            was.lookup.scope.cancel()
+        return self._services.lookups.start(self._tab, placement)
 
     def _draft(self, key: int) -> _Draft:
         return self._drafts.setdefault(key, _Draft())

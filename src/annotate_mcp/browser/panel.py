@@ -80,6 +80,7 @@ class Panel:
         for look in self._open_looks.values():
             look.reported.set()
         self._drafts.rescue()
+        self._services.lookups.leave(self.tab)
         self._services.tasks.start_soon(self.tab.poser.release)
         self._services.changes.announce()
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Base64Bytes, Field, TypeAdapter
+from pydantic import AfterValidator, Base64Bytes, Field, TypeAdapter
 
 from annotate_mcp.geometry import Box, Point, Value
 from annotate_mcp.review import AgentState
@@ -26,6 +26,15 @@ MAX_MESSAGE_LENGTH = MAX_REFERENCE_BYTES * 3 // 2  # Room for a picture in base6
 ACCENT = "#d81b60"
 INK_WIDTH = 3
 BADGE_SIZE = 20
+
+
+def _without_findings(placement: Placement) -> Placement:
+    elements = [each.model_copy(update={"source": None, "styles": None}) for each in placement.elements]
+    return placement.model_copy(update={"elements": elements})
+
+
+Proposed = Annotated[Placement, AfterValidator(_without_findings)]
+"""It comes from the page, and only the server says where an element is written."""
 
 
 class Secrets(Value):
@@ -78,7 +87,7 @@ class Place(Value):
 
     type: Literal["place"]
     draft: int
-    placement: Placement
+    placement: Proposed
     capture: bool
 
 
@@ -114,7 +123,23 @@ class Move(Value):
 
     type: Literal["move"]
     id: int
-    placement: Placement
+    placement: Proposed
+
+
+class FindSource(Value):
+    """Answered with the line of a stored mark, by its id, or of a draft's new place, by its token."""
+
+    type: Literal["find source"]
+    draft: int
+    subject: int | str
+
+
+class OpenSource(Value):
+    """Open that line in the reviewer's editor."""
+
+    type: Literal["open source"]
+    draft: int
+    subject: int | str
 
 
 class Unlink(Value):
@@ -219,6 +244,8 @@ Action = (
     | Save
     | Discard
     | Move
+    | FindSource
+    | OpenSource
     | Unlink
     | Erase
     | Undo

@@ -6,6 +6,7 @@ from anyio.abc import TaskGroup
 
 from annotate_mcp.access import Access
 from annotate_mcp.browser.desk import Desk
+from annotate_mcp.browser.lookups import Lookups
 from annotate_mcp.browser.shots import Shots
 from annotate_mcp.changes import Changes
 from annotate_mcp.review import Briefings, Editor, Handoff, Presence, Publisher, Review, Store, Trash
@@ -25,4 +26,5 @@ class Services:
     publisher: Publisher
     access: Access
     shots: Shots
+    lookups: Lookups
     desk: Desk

@@ -54,10 +54,12 @@ class ReviewWindow:
             await self.running.survey()
 
     async def prepare(self, batch: Batch) -> None:
-        """Bring a batch's positions and shots up to date before it is handed over."""
+        """Bring a batch's positions, shots and sources up to date before it is handed over."""
         if self.running:
             await self.survey()
-            await self._services.shots.finish(batch.marks)
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._services.shots.finish, batch.marks)
+                tasks.start_soon(self._services.lookups.finish, batch.marks)
         elif self._services.presence.window_is_open:
             await self._services.shots.finish_elsewhere(batch)
 

@@ -44,6 +44,7 @@ def serve(
     allowed_hosts: Annotated[
         str | None, typer.Option(help="Hosts the agent may see, besides loopback.")
     ] = None,
+    editor: Annotated[str | None, typer.Option(help="The command that opens a source line.")] = None,
 ) -> None:
     """Mark what is wrong on any live page and hand it to your coding agent.
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 ANSWER_BYTES = 24_000  # What every client shows of one result.
-_FRAME_BYTES = 1_500  # Of those, for the lines around the notes.
+_FRAME_BYTES = 2_600  # Of those, for the page's problems and the lines around the notes.
 # Bytes that a mark's page data may take, which with its heading and remarks makes 600 and 1,500.
 _PIN_BUDGET, _DRAWING_BUDGET = 480, 1380
 # Ever shorter ways to write an element: the most bytes of each text, and of the selector.
@@ -101,6 +101,11 @@ class Briefings:
             elsewhere=pages[:10],
         )
         return text if whole else self._with_warning(text, "annotations.md")
+
+    def in_full(self, mark: Mark, *, is_readable: bool) -> str:
+        """One mark as in a listing, and then all that is known of its elements."""
+        listing = self.listing([mark], may_read=lambda _url: is_readable, whole=False)
+        return f"{listing}\n{self._render('elements', mark=mark)}" if is_readable else listing
 
     def closed(self, closing: Closing) -> str:
         return self._render("closed", closing=closing, open=self._handed_over())

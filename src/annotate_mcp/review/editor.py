@@ -1,6 +1,6 @@
 """What the reviewer does to marks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 
 from annotate_mcp import urls
@@ -66,7 +66,9 @@ class Editor:
         with self._store.edit() as state:
             state.batch_note = note
 
-    def send(self, ids: Collection[int], note: str) -> Batch:
+    def send(
+        self, ids: Collection[int], note: str, problems_on: Callable[[list[Mark]], list[str]] = lambda _: []
+    ) -> Batch:
         """Queue those of `ids` that are still drafts, so that no mark goes twice."""
         require_length(note)
         with self._store.edit() as state:
@@ -83,6 +85,7 @@ class Editor:
                 id=state.next_batch_id(),
                 marks=[mark.id for mark in drafts],
                 note=note.strip(),
+                problems=problems_on(drafts),
                 sent_at=_now(),
             )
             state.batches.append(batch)

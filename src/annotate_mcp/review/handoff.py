@@ -165,7 +165,7 @@ class Handoff:
         if not later:
             return [offered]
         rest = {"id": state.next_batch_id(), "marks": sorted(later), "note": "", "continues": batch.id}
-        return [offered, taken.model_copy(update=rest)]
+        return [offered, taken.model_copy(update=rest | {"problems": []})]
 
     def _acknowledge(self, is_meant: Callable[[Batch], bool]) -> None:
         # A queued batch was never shown, so no receipt can cover it.

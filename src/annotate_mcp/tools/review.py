@@ -67,8 +67,14 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
     async def annotate_list(
         status: StatusFilter = "all",
         path: Annotated[str | None, Field(description="A page's path, such as /cart, or its address")] = None,
+        mark_id: Annotated[int | None, Field(description="One mark in full, with its CSS rules")] = None,
     ) -> CallToolResult:
         """List marks with their notes and elements. A draft is one that the reviewer has not sent yet."""
+        if mark_id is not None:
+            await session.lookups.finish([mark_id])
+            [mark] = review.get([mark_id])
+            handoff.acknowledge_marks([mark_id])
+            return text(briefings.in_full(mark, is_readable=session.access.may_read(mark.url)))
         marks = review.find(status, path)
         return text(briefings.listing(marks, may_read=session.access.may_read, whole=False))
 

@@ -1,4 +1,5 @@
 import { clamp } from "../../geometry";
+import { componentOf } from "../../source/steps";
 import { html, listen } from "../builtins";
 import { nameOf } from "../describe/element";
 import { stableClassesOf } from "../describe/selector";
@@ -27,7 +28,7 @@ export class Outline {
       this.#label.replaceChildren(
         tidy(nameOf(element)) || visibleText(element) || (stableClassesOf(element)[0] ?? ""),
       );
-      this.#label.dataset.tag = element.localName;
+      this.#label.dataset.tag = [componentOf(element), element.localName].filter(Boolean).join(" › ");
     }
     const left = clamp(x, 0, Math.max(0, innerWidth - LABEL_ROOM.width)) - x;
     const top =

@@ -6,6 +6,7 @@ import type { Controls } from "../controls";
 import type { Draft } from "../draft";
 import { withControl } from "../wording";
 import { Button } from "./Button";
+import { SourceLine } from "./SourceLine";
 import { Thumbnail } from "./Thumbnail";
 
 const GAP = 12;
@@ -87,6 +88,7 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
           onClick={() => controls.closeNote()}
         />
       </div>
+      <SourceLine draft={draft} controls={controls} />
       {references.length > 0 && (
         <div class="references">
           {references.map((name) => (

@@ -1,0 +1,116 @@
+"""The scripts and style sheets that one DevTools session sees, as they were loaded."""
+
+from contextlib import suppress
+from typing import Any
+
+import anyio
+from playwright.async_api import APIRequestContext, CDPSession, Error
+
+from annotate_mcp.source.finder import Call
+from annotate_mcp.source.origins import MOST_MAP_BYTES, Asset, Position
+
+_MOST_ASSETS = 20_000
+_MOST_CALLS = 12
+_FETCH_MILLISECONDS = 10_000
+
+
+class Assets:
+    """A domain tells of all that is loaded once it is enabled, so a page pays nothing until it is marked."""
+
+    def __init__(self, session: CDPSession) -> None:
+        self._session = session
+        self._announced: dict[str, dict[str, Any]] = {}
+        self._sees_scripts = self._sees_sheets = False
+        session.on("Debugger.scriptParsed", lambda script: self._note(f"script {script['scriptId']}", script))
+        session.on("CSS.styleSheetAdded", self._note_sheet)
+
+    async def watch_sheets(self) -> None:
+        if not self._sees_sheets:
+            await self._session.send("DOM.getDocument", {"depth": 0})
+            await self._session.send("CSS.enable")
+            self._sees_sheets = True
+
+    async def calls_in(self, error: str) -> list[Call]:
+        """Not from the stack's text, which has only addresses: a hot update can reuse those."""
+        if not self._sees_scripts:
+            await self._session.send("Debugger.setSkipAllPauses", {"skip": True})
+            await self._session.send("Debugger.enable", {"maxScriptsCacheSize": 0})
+            self._sees_scripts = True
+        details = await self._session.send("Runtime.getExceptionDetails", {"errorObjectId": error})
+        frames = details.get("exceptionDetails", {}).get("stackTrace", {}).get("callFrames", [])
+        return [
+            Call(
+                each["functionName"],
+                self._position(f"script {each['scriptId']}", each["lineNumber"], each["columnNumber"]),
+            )
+            for each in frames[:_MOST_CALLS]
+        ]
+
+    def in_sheet(self, sheet: str, line: int, column: int) -> Position | None:
+        """A sheet's own ranges count from its start, where a stack counts from that of the HTML around it."""
+        asset = self._asset(f"sheet {sheet}")
+        return Position(asset, line, column) if asset else None
+
+    async def file_of_sheet(self, sheet: str) -> str | None:
+        """Vite names it on the sheet's element."""
+        if not (owner := self._announced.get(f"sheet {sheet}", {}).get("ownerNode")):
+            return None
+        node = (await self._session.send("DOM.describeNode", {"backendNodeId": owner}))["node"]
+        attributes: list[str] = node.get("attributes", [])
+        return dict(zip(attributes[::2], attributes[1::2], strict=True)).get("data-vite-dev-id")
+
+    async def text_of(self, asset: Asset) -> str:
+        kind, _, number = asset.id.partition(" ")
+        if kind == "sheet":
+            return str((await self._session.send("CSS.getStyleSheetText", {"styleSheetId": number}))["text"])
+        return str(
+            (await self._session.send("Debugger.getScriptSource", {"scriptId": number}))["scriptSource"]
+        )
+
+    def _position(self, key: str, line: int, column: int) -> Position | None:
+        if not (asset := self._asset(key)):
+            return None
+        header = self._announced[key]
+        return Position(asset, line - (0 if header.get("hasSourceURL") else header["startLine"]), column)
+
+    def _asset(self, key: str) -> Asset | None:
+        if not (header := self._announced.get(key)):
+            return None
+        is_inline = header.get("isInline", bool(header["startLine"] or header["startColumn"]))
+        url = header.get("url") or header.get("sourceURL", "")
+        return Asset(key, url, header.get("sourceMapURL", ""), is_inline)
+
+    def _note_sheet(self, event: dict[str, Any]) -> None:
+        self._note(f"sheet {event['header']['styleSheetId']}", event["header"])
+
+    def _note(self, key: str, header: dict[str, Any]) -> None:
+        if len(self._announced) >= _MOST_ASSETS:
+            del self._announced[next(iter(self._announced))]
+        self._announced[key] = header
+
+
+class PageLoader:
+    """Serves a look-up in its worker thread."""
+
+    def __init__(self, assets: Assets, requests: APIRequestContext, origin: str | None) -> None:
+        """Nothing is fetched but from `origin`, and with None nothing at all."""
+        self._assets = assets
+        self._requests = requests
+        self._origin = origin
+
+    def text_of(self, asset: Asset) -> str:
+        return anyio.from_thread.run(self._assets.text_of, asset)
+
+    def fetch(self, url: str) -> str | None:
+        is_own = self._origin and url.startswith(f"{self._origin}/")
+        return anyio.from_thread.run(self._get, url) if is_own else None
+
+    async def _get(self, url: str) -> str | None:
+        with suppress(Error):
+            response = await self._requests.get(url, max_redirects=0, timeout=_FETCH_MILLISECONDS)
+            try:
+                if response.status == 200 and len(body := await response.body()) <= MOST_MAP_BYTES:
+                    return body.decode(errors="replace")
+            finally:
+                await response.dispose()
+        return None

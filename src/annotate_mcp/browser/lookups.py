@@ -1,0 +1,174 @@
+"""Looks up sources and styles while the reviewer types, and stores them with their marks."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import anyio
+from anyio.abc import TaskGroup
+
+from annotate_mcp import urls
+from annotate_mcp.access import Access
+from annotate_mcp.browser.problems import Problems, summary
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.review import Store
+from annotate_mcp.review.models import Element, Mark, Placement
+from annotate_mcp.review.sources import Source
+from annotate_mcp.settings import Settings
+
+if TYPE_CHECKING:
+    from annotate_mcp.browser.inspector import Inspector
+    from annotate_mcp.browser.tab import Tab
+    from annotate_mcp.source.project import Project
+
+_FINISH_SECONDS = 2
+_LOOK_UP_SECONDS = 30
+_MOST_STYLED = 3
+_MOST_PAGES = 100
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Lookup:
+    placement: Placement
+    elements: list[Element]
+    """The placement's, with what has been found so far."""
+    scope: anyio.CancelScope = field(default_factory=anyio.CancelScope)
+    done: anyio.Event = field(default_factory=anyio.Event)
+
+    @property
+    def found(self) -> Placement:
+        return self.placement.model_copy(update={"elements": list(self.elements)})
+
+
+class Lookups:
+    def __init__(self, settings: Settings, store: Store, access: Access, tasks: TaskGroup) -> None:
+        self._settings = settings
+        self._store = store
+        self._access = access
+        self._tasks = tasks
+        self._turn = anyio.Lock()  # The project's files are for one thread at a time.
+        self._project: Project | None = None
+        self._documents: dict[Tab, _Document] = {}
+        self._problems: dict[str, Problems] = {}
+        self._unstored: dict[int, anyio.Event] = {}
+
+    def start(self, tab: Tab, placement: Placement) -> Lookup:
+        document = self._documents.get(tab) or self._enter(tab)
+        self._problems[urls.route(tab.url)] = document.problems
+        if len(self._problems) > _MOST_PAGES:
+            del self._problems[next(iter(self._problems))]
+        lookup = Lookup(placement, list(placement.elements))
+        lookup.scope.deadline = anyio.current_time() + _LOOK_UP_SECONDS
+        document.under_way.add(lookup.scope)
+        self._tasks.start_soon(self._run, lookup, document)
+        return lookup
+
+    def leave(self, tab: Tab) -> None:
+        """The tab's document has gone. No answer is better than one about the next."""
+        if document := self._documents.pop(tab, None):
+            for scope in document.under_way:
+                scope.cancel()
+            self._tasks.start_soon(self._close, document.inspector)
+
+    def store_soon(self, mark: Mark, lookup: Lookup) -> None:
+        self._unstored[mark.id] = stored = anyio.Event()
+        self._tasks.start_soon(self._store_findings, mark, lookup, stored)
+
+    async def finish(self, ids: Iterable[int]) -> None:
+        """Give the look-ups of those marks a moment to be stored."""
+        with anyio.move_on_after(_FINISH_SECONDS):
+            for mark_id in ids:
+                if unstored := self._unstored.get(mark_id):
+                    await unstored.wait()
+
+    def take_problems(self, marks: list[Mark]) -> list[str]:
+        routes = dict.fromkeys(urls.route(mark.url) for mark in marks)
+        return summary(self._problems[route] for route in routes if route in self._problems)
+
+    def open(self, source: Source | None) -> None:
+        from annotate_mcp.source.editors import open_line
+
+        # A store can come with a repository, so even its paths are checked.
+        project = self._settings.project
+        file = source and (project / source.file).resolve()
+        if not (source and file and file.is_relative_to(project) and file.is_file()):
+            raise AnnotateError("That file is not in the project any more.")
+        open_line(self._settings.editor, file, source.line)
+
+    def _enter(self, tab: Tab) -> _Document:
+        from annotate_mcp.browser.inspector import Inspector
+        from annotate_mcp.source.project import Project
+
+        settings = self._settings
+        self._project = self._project or Project(settings.project, is_empty=not settings.has_project)
+        problems = Problems(urls.origin(tab.url))
+        self._documents[tab] = _Document(Inspector(tab.page, self._project, self._access, problems), problems)
+        return self._documents[tab]
+
+    async def _close(self, inspector: Inspector) -> None:
+        async with self._turn:
+            await inspector.close()
+
+    async def _run(self, lookup: Lookup, document: _Document) -> None:
+        try:
+            with lookup.scope:
+                async with self._turn:
+                    await _look_up(lookup, document.inspector)
+        except Exception:
+            # The mark does without, and an error that left this task would end the server.
+            logger.exception("A look-up failed.")
+        finally:
+            document.under_way.remove(lookup.scope)
+            lookup.done.set()
+
+    async def _store_findings(self, mark: Mark, lookup: Lookup, stored: anyio.Event) -> None:
+        try:
+            await lookup.done.wait()
+            if lookup.elements != mark.elements:
+                with self._store.edit() as state:
+                    # Unless it was erased or dragged away meanwhile.
+                    state.put(
+                        each.model_copy(update={"elements": lookup.elements})
+                        for each in state.marks
+                        if (each.id, each.elements) == (mark.id, mark.elements)
+                    )
+        except AnnotateError as error:
+            logger.warning("Mark %d has no source. %s", mark.id, error)
+        finally:
+            stored.set()
+            if self._unstored.get(mark.id) is stored:
+                del self._unstored[mark.id]
+
+
+@dataclass
+class _Document:
+    inspector: Inspector
+    problems: Problems
+    under_way: set[anyio.CancelScope] = field(default_factory=set)
+
+
+async def _look_up(lookup: Lookup, inspector: Inspector) -> None:
+    from playwright.async_api import Error
+
+    placement = lookup.placement
+    frames = [frame.selector for frame in placement.frame.path] if placement.frame else []
+    # After the first, a pin's elements are only those around it.
+    main = placement.elements[:1] if placement.kind in ("pin", "text") else placement.elements
+    for index, element in enumerate(main):
+        try:
+            subject = await inspector.find(frames, element.selector, element.tag)
+            lookup.elements[index] = element = element.model_copy(
+                update={"source": await inspector.source_of(subject)}
+            )
+            if index < _MOST_STYLED:
+                lookup.elements[index] = element.model_copy(
+                    update={"styles": await inspector.styles_of(subject)}
+                )
+            await inspector.release(subject)
+        except (Error, LookupError, ValueError) as error:
+            logger.info("The page did not say enough of an element: %r", error)

@@ -1,0 +1,6 @@
+<template>
+  <section style="margin: 60px">
+    <p>Your order</p>
+    <slot />
+  </section>
+</template>

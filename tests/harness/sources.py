@@ -1,0 +1,16 @@
+def line_of(project, file, text):
+    """The `file:line` of the one line that has that text."""
+    [number] = (n for n, line in enumerate((project / file).read_text().splitlines(), 1) if text in line)
+    return f"{file}:{number}"
+
+
+def looked_up(agent, mark):
+    """The mark's first element, once its look-up has ended."""
+    agent.call("annotate_list", mark_id=mark["id"])
+    return next(each for each in agent.marks if each["id"] == mark["id"])["elements"][0]
+
+
+def place_of(found):
+    """Of an element or a style: `file:line`, with a question mark for a guess."""
+    source = found.get("source")
+    return source and f"{source['file']}:{source['line']}{'?' if source['is_guess'] else ''}"
