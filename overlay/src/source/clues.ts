@@ -8,8 +8,14 @@ const MOST_ATTRIBUTES = 24;
 const MOST_ANCESTORS = 5;
 const MOST_DESCENDANTS = 8;
 
-/** The clues as JSON, and then the stacks, which its steps name by position. */
-export function read(element: Element): [string, ...Error[]] {
+/** The clues as JSON, the element, and the stacks, which the clues name by position. Empty if it has gone. */
+export function read(root: Document, path: string[], tag: string, properties: string[]): unknown[] {
+  const element = path.reduce<ParentNode | null | undefined>(
+    (host, step) => ((host as Element | null)?.shadowRoot ?? host)?.querySelector(step),
+    root,
+  );
+  if (!(element instanceof Element) || element.localName !== tag) return [];
+  const style = getComputedStyle(element);
   const stacks: Error[] = [];
   const creation = records()?.stacks.get(element);
   const keep = (stack: Error | undefined) => (stack instanceof Error ? stacks.push(stack) - 1 : undefined);
@@ -21,6 +27,7 @@ export function read(element: Element): [string, ...Error[]] {
   const { previousElementSibling: before, nextElementSibling: after } = element;
   const clues = {
     steps: stepsFrom(element).map(plain),
+    styles: Object.fromEntries(properties.map((name) => [name, style.getPropertyValue(name).slice(0, LONGEST_TEXT)])),
     creation: keep(creation),
     looks: {
       ...sketch(element),
@@ -33,7 +40,7 @@ export function read(element: Element): [string, ...Error[]] {
   const json = JSON.stringify(clues, (_, value) =>
     typeof value === "string" ? value.toWellFormed() : value,
   );
-  return [json, ...stacks];
+  return [json, element, ...stacks];
 }
 
 function sketch(element: Element) {

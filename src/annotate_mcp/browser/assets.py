@@ -1,5 +1,6 @@
 """The scripts and style sheets that one DevTools session sees, as they were loaded."""
 
+import asyncio
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +11,7 @@ from annotate_mcp.source.finder import Call
 from annotate_mcp.source.origins import MOST_MAP_BYTES, Asset, Position
 
 _MOST_ASSETS = 20_000
-_MOST_CALLS = 12
+_MOST_CALLS = 8
 _FETCH_MILLISECONDS = 10_000
 
 
@@ -20,6 +21,7 @@ class Assets:
     def __init__(self, session: CDPSession) -> None:
         self._session = session
         self._announced: dict[str, dict[str, Any]] = {}
+        self._files: dict[str, str | None] = {}
         self._sees_scripts = self._sees_sheets = False
         session.on("Debugger.scriptParsed", lambda script: self._note(f"script {script['scriptId']}", script))
         session.on("CSS.styleSheetAdded", self._note_sheet)
@@ -30,12 +32,15 @@ class Assets:
             await self._session.send("CSS.enable")
             self._sees_sheets = True
 
-    async def calls_in(self, error: str) -> list[Call]:
-        """Not from the stack's text, which has only addresses: a hot update can reuse those."""
-        if not self._sees_scripts:
+    async def stacks_of(self, errors: list[str]) -> list[list[Call]]:
+        """Not from a stack's text, which has only addresses: a hot update can reuse those."""
+        if errors and not self._sees_scripts:
             await self._session.send("Debugger.setSkipAllPauses", {"skip": True})
             await self._session.send("Debugger.enable", {"maxScriptsCacheSize": 0})
             self._sees_scripts = True
+        return await asyncio.gather(*map(self._calls_in, errors))
+
+    async def _calls_in(self, error: str) -> list[Call]:
         details = await self._session.send("Runtime.getExceptionDetails", {"errorObjectId": error})
         frames = details.get("exceptionDetails", {}).get("stackTrace", {}).get("callFrames", [])
         return [
@@ -53,11 +58,14 @@ class Assets:
 
     async def file_of_sheet(self, sheet: str) -> str | None:
         """Vite names it on the sheet's element."""
-        if not (owner := self._announced.get(f"sheet {sheet}", {}).get("ownerNode")):
-            return None
-        node = (await self._session.send("DOM.describeNode", {"backendNodeId": owner}))["node"]
-        attributes: list[str] = node.get("attributes", [])
-        return dict(zip(attributes[::2], attributes[1::2], strict=True)).get("data-vite-dev-id")
+        owner = self._announced.get(f"sheet {sheet}", {}).get("ownerNode")
+        if owner and sheet not in self._files:
+            node = (await self._session.send("DOM.describeNode", {"backendNodeId": owner}))["node"]
+            attributes = node.get("attributes", [])
+            self._files[sheet] = dict(zip(attributes[::2], attributes[1::2], strict=True)).get(
+                "data-vite-dev-id"
+            )
+        return self._files.get(sheet)
 
     async def text_of(self, asset: Asset) -> str:
         kind, _, number = asset.id.partition(" ")

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 _SIDES = ("top", "right", "bottom", "left")
 _CORNERS = ("top-left", "top-right", "bottom-right", "bottom-left")
+_ENDS = ("start", "end")
 _INHERITED = ("font-family", "font-size", "font-weight", "line-height", "color")
 _PARTS = {
     **{name: [name] for name in (*_INHERITED, "background-color", "width", "height")},
@@ -34,8 +36,8 @@ def reviewed_styles(
     computed: dict[str, str], matched: dict[str, Any]
 ) -> Iterator[tuple[str, str, Winner | None]]:
     """Each with its value. `matched` is the answer to `CSS.getMatchedStylesForNode`."""
-    physical = _physical_names(computed)
-    levels = [_winners(level, physical) for level in (matched, *matched.get("inherited", []))]
+    sets = _parts_by_property(computed)
+    levels = [_winners(level, sets) for level in (matched, *matched.get("inherited", []))]
 
     def winner(name: str) -> Winner | None:
         for level in levels:
@@ -52,7 +54,7 @@ def reviewed_styles(
                 yield each, computed[each], rule
 
 
-def _winners(level: dict[str, Any], physical: dict[str, str]) -> dict[str, tuple[str, Winner | None]]:
+def _winners(level: dict[str, Any], sets: dict[str, list[str]]) -> dict[str, tuple[str, Winner | None]]:
     """For one element. Rules come weakest first, and what is important beats all that is not."""
     rules = [each["rule"] for each in level.get("matchedCSSRules", [])]
     if inline := level.get("inlineStyle"):
@@ -66,9 +68,9 @@ def _winners(level: dict[str, Any], physical: dict[str, str]) -> dict[str, tuple
         if "range" in declaration or "range" not in rule["style"]
     )
     return {
-        physical.get(part["name"], part["name"]): (declaration["value"], _winner(rule, declaration["name"]))
+        part: (declaration["value"], _winner(rule, declaration["name"]))
         for rule, declaration in sorted(declared, key=lambda pair: pair[1].get("important", False))
-        for part in declaration.get("longhandProperties") or [declaration]
+        for part in sets.get(declaration["name"], [declaration["name"]])
     }
 
 
@@ -83,23 +85,25 @@ def _winner(rule: dict[str, Any], declares: str) -> Winner | None:
     return Winner(text, declares, rule.get("styleSheetId"), start["startLine"], start["startColumn"])
 
 
-def _physical_names(computed: dict[str, str]) -> dict[str, str]:
-    """`padding-left` for `padding-inline-start`, and so on."""
+def _parts_by_property(computed: dict[str, str]) -> dict[str, list[str]]:
+    """What each shorthand and logical property sets. The browser does not say, where one has a `var()`."""
     mode = computed["writing-mode"]
-    is_horizontal = mode.startswith("horizontal")
-    block = (
-        ["top", "bottom"]
-        if is_horizontal
-        else ["left", "right"]
-        if mode.endswith("lr")
-        else ["right", "left"]
-    )
-    inline = ["left", "right"] if is_horizontal else ["top", "bottom"]
+    block, inline, sizes = ["top", "bottom"], ["left", "right"], ["height", "width"]
+    if not mode.startswith("horizontal"):
+        block, inline, sizes = inline if mode.endswith("lr") else inline[::-1], block, sizes[::-1]
     if computed["direction"] == "rtl":
-        inline.reverse()
-    sides = zip(("block-start", "block-end", "inline-start", "inline-end"), block + inline, strict=True)
-    sizes = ("width", "height") if is_horizontal else ("height", "width")
-    return {
-        **{f"{box}-{logical}": f"{box}-{side}" for logical, side in sides for box in ("margin", "padding")},
-        **dict(zip(("inline-size", "block-size"), sizes, strict=True)),
+        inline = inline[::-1]
+    parts = _PARTS | {
+        "all": PROPERTIES,
+        "font": [name for name in _INHERITED if name != "color"],
+        "background": ["background-color"],
+        "block-size": sizes[:1],
+        "inline-size": sizes[1:],
     }
+    for box, (axis, sides) in product(("margin", "padding"), (("block", block), ("inline", inline))):
+        start, end = parts[f"{box}-{axis}"] = [f"{box}-{side}" for side in sides]
+        parts |= {f"{box}-{axis}-start": [start], f"{box}-{axis}-end": [end]}
+    for (down, one), (across, other) in product(*(zip(_ENDS, sides, strict=True) for sides in (block, inline))):
+        corner = f"{one}-{other}" if f"{one}-{other}" in _CORNERS else f"{other}-{one}"
+        parts[f"border-{down}-{across}-radius"] = [f"border-{corner}-radius"]
+    return parts

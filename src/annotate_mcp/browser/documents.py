@@ -34,26 +34,27 @@ class Document:
         values = (each.get("value", {}) for each in listed["result"])
         return [value["objectId"] for value in values if value.get("subtype") == "node"]
 
-
-async def document_in(page: Page, frames: list[str], attach: Attach) -> Document:
-    """`frames` has a selector for each frame on the way. One that finds nothing is a LookupError."""
-    document = await _top_of(page.main_frame, await attach(page))
-    for selector in frames:
-        session = document.session
-        element = (await document.lineage(selector.split(" >> ")))[0]
-        node = (await session.send("DOM.describeNode", {"objectId": element}))["node"]
-        handle = await document.frame.query_selector(f"css={selector}")
+    async def inner(self, frames: list[str], attach: Attach) -> "Document":
+        """`frames` has a selector for each frame on the way. One that finds nothing is a LookupError."""
+        if not frames:
+            return self
+        selector, *further = frames
+        element = (await self.lineage(selector.split(" >> ")))[0]
+        node = (await self.session.send("DOM.describeNode", {"objectId": element}))["node"]
+        handle = await self.frame.query_selector(f"css={selector}")
         if not (frame := handle and await handle.content_frame()):
             raise LookupError(selector)
         # A frame of another site runs in a process of its own.
         if content := node.get("contentDocument"):
-            resolved = await session.send("DOM.resolveNode", {"backendNodeId": content["backendNodeId"]})
-            document = Document(frame, session, resolved["object"]["objectId"])
+            resolved = await self.session.send("DOM.resolveNode", {"backendNodeId": content["backendNodeId"]})
+            document = Document(frame, self.session, resolved["object"]["objectId"])
         else:
-            document = await _top_of(frame, await attach(frame))
-    return document
+            document = await top_document(frame, attach)
+        return await document.inner(further, attach)
 
 
-async def _top_of(frame: Frame, session: CDPSession) -> Document:
+async def top_document(target: Page | Frame, attach: Attach) -> Document:
+    session = await attach(target)
     found = await session.send("Runtime.evaluate", {"expression": "document"})
+    frame = target.main_frame if isinstance(target, Page) else target
     return Document(frame, session, found["result"]["objectId"])

@@ -4,40 +4,29 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import anyio
 from playwright.async_api import CDPSession, Error, Frame, Page
-from pydantic import TypeAdapter
 
 from annotate_mcp import urls
 from annotate_mcp.access import Access
 from annotate_mcp.browser import cascade
 from annotate_mcp.browser.assets import Assets, PageLoader
-from annotate_mcp.browser.documents import Document, document_in
+from annotate_mcp.browser.documents import Document, top_document
 from annotate_mcp.browser.problems import Problems
 from annotate_mcp.review import markdown
 from annotate_mcp.review.models import MAX_TEXT_LENGTH
 from annotate_mcp.review.sources import Source, Style
-from annotate_mcp.source import rules
+from annotate_mcp.source import rules, search
 from annotate_mcp.source.clues import Clues
-from annotate_mcp.source.finder import Call, Finder
+from annotate_mcp.source.finder import Finder
 from annotate_mcp.source.origins import Origins
 from annotate_mcp.source.project import Project
 
 _SESSION_SECONDS = 5
 # The objects of one look-up, which the page could not free while we held them.
 _GROUP = "annotate"
-_FIND = """function (path, tag) {
-    const found = path.reduce((host, step) => (host?.shadowRoot ?? host)?.querySelector(step), this);
-    return found?.localName === tag ? found : null;
-}"""
-_COMPUTED = """function (names) {
-    const style = getComputedStyle(this);
-    return Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name).slice(0, 1000)]));
-}"""
-_TEXTS = TypeAdapter(dict[str, str])
 
 
 @dataclass
@@ -55,6 +44,9 @@ class Subject:
 
     document: Document
     object_id: str
+    clues: Clues
+    stacks: list[str]
+    """Those that the clues name, as objects of the session."""
 
 
 class Inspector:
@@ -65,38 +57,50 @@ class Inspector:
         self._project = project
         self._access = access
         self._problems = problems
+        self._top: Document | None = None
         self._targets: dict[Page | Frame, _Target] = {}
 
     async def find(self, frames: list[str], selector: str, tag: str) -> Subject:
-        document = await document_in(self._page, frames, self._attach)
-        found = await _call(document.session, document.object_id, _FIND, selector.split(" >> "), tag)
-        return Subject(document, found["objectId"])
+        self._top = self._top or await top_document(self._page, self._attach)
+        document = await self._top.inner(frames, self._attach)
+        arguments = [{"value": each} for each in (selector.split(" >> "), tag, cascade.PROPERTIES)]
+        call = {"objectId": document.object_id, "objectGroup": _GROUP, "arguments": arguments}
+        read = await document.session.send(
+            "Runtime.callFunctionOn", call | {"functionDeclaration": _reader()}
+        )
+        listed = await document.session.send(
+            "Runtime.getProperties", {"objectId": read["result"]["objectId"], "ownProperties": True}
+        )
+        clues, element, *stacks = (each["value"] for each in listed["result"] if each["name"].isdecimal())
+        return Subject(
+            document,
+            element["objectId"],
+            Clues.model_validate_json(clues["value"]),
+            [stack["objectId"] for stack in stacks],
+        )
 
     async def source_of(self, subject: Subject) -> Source | None:
         document = subject.document
-        clues, stacks = await _read_clues(subject)
         assets, origins = self._target(document).assets, self._origins(document)
-        if not self._own_origin(document.frame):
-            clues = Clues(looks=clues.looks, steps=[])
+        is_own, page = self._own_origin(document.frame), unquote(urlsplit(document.frame.url).path)
 
-        def calls_of(stack: int) -> list[Call]:
-            return anyio.from_thread.run(assets.calls_in, stacks[stack])
+        stacks = await assets.stacks_of(subject.stacks) if is_own else []
 
         def find() -> Source | None:
             self._project.refresh()
-            return Finder(self._project, origins, calls_of).find(clues, unquote(urlsplit(url).path))
+            if not is_own:
+                return search.in_project(self._project, subject.clues.looks, page, is_own=False)
+            return Finder(self._project, origins, stacks).find(subject.clues, page)
 
-        url = document.frame.url
         return await anyio.to_thread.run_sync(find)
 
     async def styles_of(self, subject: Subject) -> list[Style]:
         document, element = subject.document, subject.object_id
         session, assets, origins = document.session, self._target(document).assets, self._origins(document)
         await assets.watch_sheets()
-        computed = await _call(session, element, _COMPUTED, cascade.PROPERTIES, returnByValue=True)
         node = await session.send("DOM.requestNode", {"objectId": element})
         matched = await session.send("CSS.getMatchedStylesForNode", node)
-        styles = list(cascade.reviewed_styles(_TEXTS.validate_python(computed["value"]), matched))
+        styles = list(cascade.reviewed_styles(subject.clues.styles, matched))
 
         winners = {winner for _, _, winner in styles if winner and self._own_origin(document.frame)}
         files = {
@@ -148,7 +152,7 @@ class Inspector:
     def _origins(self, document: Document) -> Origins:
         target, origin = self._target(document), self._own_origin(document.frame)
         loader = PageLoader(target.assets, self._page.context.request, origin)
-        return target.origins.setdefault(origin, Origins(loader))
+        return target.origins.setdefault(origin, Origins(loader, self._project))
 
     def _own_origin(self, frame: Frame) -> str | None:
         """None unless both the frame and its tab are on the developer's own hosts."""
@@ -157,30 +161,7 @@ class Inspector:
         return urls.origin(frame.url) if all(map(self._access.is_own, (frame.url, self._page.url))) else None
 
 
-async def _read_clues(subject: Subject) -> tuple[Clues, list[str]]:
-    """With the stacks that they name, as objects of the session."""
-    session = subject.document.session
-    found = await _call(session, subject.object_id, _clue_reader())
-    listed = await session.send(
-        "Runtime.getProperties", {"objectId": found["objectId"], "ownProperties": True}
-    )
-    text, *stacks = (each["value"] for each in listed["result"] if each["name"].isdecimal())
-    return Clues.model_validate_json(text["value"]), [stack["objectId"] for stack in stacks]
-
-
-async def _call(
-    session: CDPSession, this: str, function: str, *arguments: object, **options: object
-) -> dict[str, Any]:
-    call = {"objectId": this, "functionDeclaration": function, "objectGroup": _GROUP, **options}
-    answer = await session.send(
-        "Runtime.callFunctionOn", call | {"arguments": [{"value": each} for each in arguments]}
-    )
-    if "exceptionDetails" in answer:
-        raise ValueError(answer["result"].get("description"))
-    return dict(answer["result"])
-
-
 @cache
-def _clue_reader() -> str:
+def _reader() -> str:
     bundle = resources.files(__package__).joinpath("clues.js").read_text(encoding="utf-8")
-    return f"function () {{\n{bundle}\nreturn clues.read(this);\n}}"
+    return f"function () {{\n{bundle}\nreturn clues.read(this, ...arguments);\n}}"

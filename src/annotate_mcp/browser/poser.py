@@ -6,7 +6,7 @@ from contextlib import suppress
 import anyio
 from playwright.async_api import CDPSession, Error, Frame, Page
 
-from annotate_mcp.browser.documents import Document, document_in
+from annotate_mcp.browser.documents import Document, top_document
 from annotate_mcp.browser.protocol import Pose
 
 _SECONDS = 5
@@ -28,7 +28,8 @@ class Poser:
         async with self._turn:
             # The page may have changed since it named these.
             with anyio.move_on_after(_SECONDS), suppress(Error, LookupError):
-                await _force(await document_in(self._page, pose.frames, self._attach), pose)
+                top = await top_document(self._page, self._attach)
+                await _force(await top.inner(pose.frames, self._attach), pose)
 
     async def release(self) -> None:
         async with self._turn:

@@ -45,6 +45,8 @@ class Step(Value):
 
 class Clues(Value):
     looks: Looks
+    styles: dict[Text, Text]
+    """Computed values."""
     steps: list[Step] = Field(max_length=24)
     creation: int | None = None
     """The stack on which a plain script made the element."""

@@ -1,7 +1,7 @@
 """From an element's clues to its line: by what built the page if that can be confirmed, else by searching."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,8 +14,8 @@ from annotate_mcp.source.project import File, Project
 
 MOST_COMPONENTS = 3
 
-_MOST_CALLS = 8
 _COMPONENT_NAME = re.compile(r"[\w$.()\[\]+-]{1,60}")
+_PACKAGE_IMPORT = re.compile(r"""^import\b([^"';]*)["']@?\w""", re.MULTILINE)
 _CREATION = re.compile(r"\bcreateElement(NS)?\(")
 
 
@@ -36,12 +36,15 @@ class _Lead:
     is_after_gap: bool
     """A step before it gave no sign of where it is written, so the element may be there."""
 
+    def file_of(self, line: Line) -> File:
+        return next(file for file in self.files if file.name == line.file)
+
 
 class Finder:
-    def __init__(self, project: Project, origins: Origins, calls_of: Callable[[int], list[Call]]) -> None:
+    def __init__(self, project: Project, origins: Origins, stacks: list[list[Call]]) -> None:
         self._project = project
         self._origins = origins
-        self._calls_of = calls_of
+        self._stacks = stacks
 
     def find(self, clues: Clues, page: str) -> Source | None:
         leads = list(islice(self._leads(clues.steps), MOST_COMPONENTS))
@@ -49,7 +52,7 @@ class Finder:
         if not found and clues.creation is not None:
             found = self._creation(clues.creation, clues.looks.tag)
         if not found:
-            return search.in_project(self._project, clues.looks, page)
+            return search.in_project(self._project, clues.looks, page, is_own=True)
         names = (lead.step.owner for lead in leads[_index_of(found, leads) :])
         components = tuple(name for name in names if name and _COMPONENT_NAME.fullmatch(name))
         return found.model_copy(update={"components": components})
@@ -64,7 +67,7 @@ class Finder:
                 lines = [Line(file=file.name, line=step.line) for file in files if step.line]
             elif step.stack is not None:
                 # The first call is React's own, and the second has the tag.
-                calls = self._calls_of(step.stack)
+                calls = self._stacks[step.stack]
                 position = calls[1].position if len(calls) > 1 else None
                 original = position and self._origins.of(position)
                 has_gap |= not original or any(_is_stand_in(call) for call in calls[:2])
@@ -78,7 +81,7 @@ class Finder:
         """The innermost line that names the tag, so a helper that makes every element is passed over."""
         naming = re.compile(rf"""["'`]<?{re.escape(tag)}(?![\w-])""", re.IGNORECASE)
         # The first call is our hook.
-        for call in self._calls_of(stack)[1:_MOST_CALLS]:
+        for call in self._stacks[stack][1:]:
             original = call.position and self._origins.of(call.position)
             lines = original and lines_now(self._project, original)
             if lines and naming.search(self._project.line(lines[0])):
@@ -98,13 +101,23 @@ def _follow(leads: list[_Lead], looks: Looks) -> Source | None:
     else:
         found = search.in_files(lead.files, looks)
     # Only Vue names a file and no line.
-    is_in_doubt = lead.is_after_gap or (not confirmed and (lead.step.line, lead.step.stack) != (None, None))
-    return _as_guess(found) if is_in_doubt else found
+    is_contradicted = not confirmed and (lead.step.line, lead.step.stack) != (None, None)
+    may_be_deeper = lead.is_after_gap and not (confirmed and _uses_package(lead, confirmed[0]))
+    return _as_guess(found) if is_contradicted or may_be_deeper else found
+
+
+def _uses_package(lead: _Lead, line: Line) -> bool:
+    """React takes no stacks in a package's server components, so a gap inside one hides nothing."""
+    file = lead.file_of(line)
+    imported = " ".join(_PACKAGE_IMPORT.findall(file.text))
+    return {tag.name for tag in file.tags if tag.line == line.line and not tag.is_element} <= set(
+        re.findall(r"\w+", imported)
+    )
 
 
 def _has_tag(lead: _Lead, line: Line, sketch: Sketch) -> bool:
     """A line is believed only if the file, as it is now, has a fitting tag there."""
-    file, step = next(file for file in lead.files if file.name == line.file), lead.step
+    file, step = lead.file_of(line), lead.step
     tags = [tag for tag in file.tags if tag.line == line.line]
     if step.line is None:
         is_call = bool(_CREATION.search(file.lines[line.line - 1]))

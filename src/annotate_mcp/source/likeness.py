@@ -49,7 +49,11 @@ def likeness(tag: Tag, sketch: Sketch) -> Likeness:
 
 def for_ancestors(tag: Tag, looks: Looks) -> float:
     total, share = 0.0, _NEARBY
-    for around, sketch in zip(_ancestors(tag), looks.ancestors, strict=False):
+    written, shown = list(islice(_ancestors(tag), len(looks.ancestors))), looks.ancestors
+    # The parser supplies one where it is left out.
+    if not any(each.name == "tbody" for each in written):
+        shown = [each for each in shown if each.tag != "tbody"]
+    for around, sketch in zip(written, shown, strict=False):
         total += share * _for_neighbour(around, sketch)
         if not is_named(around, sketch.tag):
             break
@@ -60,11 +64,15 @@ def for_ancestors(tag: Tag, looks: Looks) -> float:
 def for_neighbours(tag: Tag, looks: Looks) -> float:
     """The elements in it and beside it."""
     inside = list(islice(_descendants(tag), _MOST_DESCENDANTS))
-    total = sum(
+    is_closed = all(HOLE not in each.words for each in (tag, *inside)) and all(
+        each.is_element for each in inside
+    )
+    nearest = (
         max((_for_neighbour(each, sketch) for each in inside if is_named(each, sketch.tag)), default=0)
         for sketch in looks.descendants
     )
-    is_closed = HOLE not in tag.words and all(each.is_element for each in inside)
+    # Code and components put in what the file does not show.
+    total = sum(points if is_closed else max(0, points) for points in nearest)
     if bool(inside) != bool(looks.descendants) and is_closed:
         total += _CONFLICT
     for beside, sketch in ((tag.before, looks.before), (tag.after, looks.after)):
@@ -120,8 +128,10 @@ def _for_words(tag: Tag, words: str) -> float:
             is_slot = not all(child.is_element for child in tag.children)
             return _CONFLICT if tag.words else _UNEXPLAINED * 2 if words and not is_slot else 0
         return _worth(tag.words) if _fits(tag.words, words) else _CONFLICT
-    pieces = (piece.strip() for piece in (*tag.words.split(HOLE), *tag.phrases))
-    found = "".join(piece for piece in pieces if piece and piece in words)
+    pieces = [piece.strip() for piece in tag.words.split(HOLE)]
+    if not (tag.has_branches or len(words) >= LONGEST_TEXT or all(piece in words for piece in pieces)):
+        return _CONFLICT
+    found = "".join(piece for piece in (*pieces, *tag.phrases) if piece in words)
     # A colon or a full stop proves nothing.
     return _worth(found) if len(found) > 2 else _FILLED_IN if words else 0
 

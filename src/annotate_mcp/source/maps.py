@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import string
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,6 +58,14 @@ class SourceMap(BaseModel):
             return None
         text = self.texts[source] if self.texts and source < len(self.texts) else None
         return Original(f"{self.root.rstrip('/')}/{path}" if self.root else path, original_line + 1, text)
+
+    def files(self) -> Iterator[tuple[str, str]]:
+        """The path and text of each source that has both."""
+        for section in self.sections:
+            yield from section.map.files()
+        yield from (
+            (path, text) for path, text in zip(self.sources, self.texts or [], strict=False) if path and text
+        )
 
     def _in_section(self, line: int, column: int) -> Original | None:
         index = bisect.bisect_right(

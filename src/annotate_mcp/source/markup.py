@@ -31,6 +31,7 @@ _ATTRIBUTE = re.compile(
     (?:\s*=\s*(?P<value>"(?:{_CODE}|[^"])*+"|'(?:{_CODE}|[^'])*+'|{_CODE}|[^\s>]++))?)""",
     re.VERBOSE,
 )
+_BRANCH = re.compile(r"\{[%#:/]|<[%?]")
 _QUOTED = re.compile(r"""(["'`])([^"'`{}]{2,}+)\1""")
 
 
@@ -47,6 +48,8 @@ class Tag:
     is_open_ended: bool = False
     """Code adds attributes, or decides which of them there are."""
     words: str = ""
+    has_branches: bool = False
+    """Code decides which of its words there are."""
     phrases: list[str] = field(default_factory=list)
     """Strings in the code among its words, such as those to be translated."""
 
@@ -136,3 +139,4 @@ def _add_words(tag: Tag, text: str) -> None:
     # What is left open or closed here is code that has tags in it.
     words = re.sub(r"\A.*\}|\{.*", HOLE, words, flags=re.DOTALL)
     tag.words += f" {words} "
+    tag.has_branches |= bool(_BRANCH.search(text)) or text.count("{") != text.count("}")

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Protocol
 from urllib.parse import unquote, urljoin
 
@@ -51,8 +52,10 @@ class _Build:
 class Origins:
     """For one document."""
 
-    def __init__(self, loader: Loader) -> None:
-        self._loader = loader
+    def __init__(self, loader: Loader, project: Project) -> None:
+        self.text_of = lru_cache(_MOST_KEPT)(loader.text_of)
+        self._fetch = loader.fetch
+        self._project = project
         self._builds: dict[Asset, _Build] = {}
 
     def of(self, position: Position) -> Original | None:
@@ -71,31 +74,41 @@ class Origins:
         except ValueError:
             return None
 
-    def text_of(self, asset: Asset) -> str:
-        return self._loader.text_of(asset)
-
     def _build(self, asset: Asset) -> _Build:
-        if known := self._builds.get(asset):
-            return known
-        if asset.map_url.startswith("data:"):
-            build = _Build(_embedded(asset.map_url))
-        elif not (text := self._loader.fetch(urljoin(asset.url, asset.map_url))):
-            return _Build(None)
-        elif not asset.url.startswith("http"):
-            # React's stand-in for code on the server. It outlives hot updates, so its map is not kept.
-            return _Build(SourceMap.model_validate_json(text))
-        else:
-            # A map that is fetched now is of the code that is served now, which may be newer than the page's.
-            loaded, served = self.text_of(asset), self._loader.fetch(asset.url) or ""
-            source_map = SourceMap.model_validate_json(text)
-            is_same = loaded == served or asset.is_inline
-            build = (
-                _Build(source_map) if is_same else _Build(source_map, lambda n: carried(n, loaded, served))
-            )
-        if len(self._builds) >= _MOST_KEPT:
+        build = self._builds.get(asset)
+        if not build or (build.map and _is_stand_in(asset) and not self._is_current(build.map)):
+            build = self._load(asset)
+        if build.map:
+            self._builds[asset] = build
+        if len(self._builds) > _MOST_KEPT:
             del self._builds[next(iter(self._builds))]
-        self._builds[asset] = build
         return build
+
+    def _load(self, asset: Asset) -> _Build:
+        if asset.map_url.startswith("data:"):
+            return _Build(_embedded(asset.map_url))
+        if not (text := self._fetch(urljoin(asset.url, asset.map_url))):
+            return _Build(None)
+        source_map = SourceMap.model_validate_json(text)
+        if _is_stand_in(asset) or asset.is_inline:
+            return _Build(source_map)
+        # A map that is fetched now is of the code that is served now, which may be newer than the page's.
+        loaded, served = self.text_of(asset), self._fetch(asset.url) or ""
+        if loaded == served:
+            return _Build(source_map)
+        return _Build(source_map, partial(carried, old=loaded, new=served))
+
+    def _is_current(self, source_map: SourceMap) -> bool:
+        return all(
+            file.lines == lines_of(text)
+            for path, text in source_map.files()
+            for file in self._project.meant_by(path, text)
+        )
+
+
+def _is_stand_in(asset: Asset) -> bool:
+    """React's, for code on the server. It outlives hot updates, and its map does not."""
+    return asset.url.startswith(("about://React/", "rsc://React/"))
 
 
 def lines_now(project: Project, original: Original) -> list[Line] | None:

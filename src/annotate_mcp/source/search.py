@@ -14,7 +14,8 @@ MOST_TIES = 3
 
 _MOST_FILES = 12  # Of those with the most of the element's words, to be read closely.
 _MOST_FINALISTS = 60
-_LEAST_POINTS = 4  # An id, some words, or a class and the right surroundings.
+# The right surroundings are enough on the developer's own host. Another site may not be the project's at all.
+_LEAST_POINTS, _LEAST_ELSEWHERE = 1.5, 6
 _TIE_POINTS = 0.4
 _PAGES_OWN_FILE = 2
 _LONGEST_NEEDLE = 24  # Longer words are likely to be broken across lines.
@@ -42,7 +43,7 @@ def in_files(files: list[File], looks: Looks) -> Source | None:
     return _best(matches, least=0)
 
 
-def in_project(project: Project, looks: Looks, page: str) -> Source | None:
+def in_project(project: Project, looks: Looks, page: str, *, is_own: bool) -> Source | None:
     """`page` is the path in the page's address, which names the file of a static site."""
     needles, opening = _needles(looks), f"<{looks.tag}"
     hits = (
@@ -51,7 +52,8 @@ def in_project(project: Project, looks: Looks, page: str) -> Source | None:
         if opening in file.text
     )
     likeliest = heapq.nlargest(_MOST_FILES, hits, key=lambda hit: (hit[0], _is_at(page, hit[1])))
-    return _best(_ranked((file for _, file in likeliest), looks, page), least=_LEAST_POINTS)
+    matches = _ranked((file for _, file in likeliest), looks, page)
+    return _best(matches, least=_LEAST_POINTS if is_own else _LEAST_ELSEWHERE)
 
 
 def guess_among(lines: Iterable[Line]) -> Source | None:
