@@ -1,3 +1,4 @@
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -57,6 +58,20 @@ def visit(shared_window, agent, site):
         return shared_window
 
     return open_page
+
+
+@pytest.fixture
+def write(agent):
+    """Puts a file in the shared project's `app` folder, for one test, and returns its path."""
+    (folder := agent.project / "app").mkdir()
+
+    def write_file(name, text):
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
+    yield write_file
+    shutil.rmtree(folder)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.harness.agent import connected_agent
 from tests.harness.dev_server import VITE, dev_server
 from tests.harness.reviewer import reviewer_at
-from tests.harness.sources import line_of, looked_up, place_of
+from tests.harness.sources import line_of, place_of
 
 APPS = Path(__file__).with_name("apps")
 
@@ -39,9 +39,7 @@ def open_app(project, display, playwright):
 
 
 def pinned(reviewer, target):
-    reviewer.begin_pin(target, "Change this")
-    expect(reviewer.button("Open in your editor")).to_be_visible(timeout=20_000)
-    element = looked_up(reviewer.agent, reviewer.save())
+    element = reviewer.pin(target)["elements"][0]
     reviewer.agent.call("annotate_clear", status="all")
     return element
 
@@ -93,7 +91,6 @@ def test_a_line_stays_right_through_hot_updates(open_app, project, resources, pa
 def test_a_mark_in_full_has_its_styles_and_their_rules(open_app, project):
     reviewer = open_app("react")
     mark = reviewer.pin(".total")
-    looked_up(reviewer.agent, mark)
     full = reviewer.agent.call("annotate_list", mark_id=mark["id"]).text
     assert f"- font-size `20px` by `.total` at `{line_of(project, 'src/shop.css', '.total')}`" in full
     assert f"- color `rgb(0, 0, 128)` by `.cart` at `{line_of(project, 'src/shop.css', '.cart')}`" in full

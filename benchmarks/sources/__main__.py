@@ -17,7 +17,7 @@ from benchmarks.sources.apps import APPS
 from benchmarks.sources.timing import load_times, look_up_times
 from benchmarks.sources.truth import NUMBERED, Truth
 from tests.harness.dev_server import dev_server
-from tests.harness.sources import looked_up, place_of
+from tests.harness.sources import place_of
 
 MOST_ELEMENTS = 24  # Of an app, each from another line.
 OUTCOMES = ["right", "right guess", "wrong guess", "no answer", "wrong"]
@@ -27,7 +27,7 @@ POINT = """(selector) => {
     element?.scrollIntoView({ block: 'center', behavior: 'instant' });
     const { x, y, width, height } = element?.getBoundingClientRect() ?? {};
     const shares = [0.5, 0.25, 0.75, 0.04, 0.96];
-    const points = shares.flatMap((a) => shares.map((b) => [Math.round(x + width * a), Math.round(y + height * b)]));
+    const points = shares.flatMap((a) => shares.map((b) => [x + width * a, y + height * b].map(Math.round)));
     return width ? points.find((point) => document.elementFromPoint(...point) === element) : null;
 }"""
 STILL = """() => new Promise((resolve) => {
@@ -64,10 +64,9 @@ def pin_all(reviewer, selectors, numbers):
         reviewer.mouse.move(*point, steps=2)
         reviewer.mouse.click(*point)
         reviewer.write("This")
-        mark = reviewer.save()
+        element = reviewer.save()["elements"][0]
         reviewer.keyboard.press("Escape")
         reviewer.until(lambda: not reviewer.tool)
-        element = looked_up(reviewer.agent, mark)
         reviewer.agent.call("annotate_clear", status="all")
         # A pin on an icon means the button around it.
         finding = "([own, all]) => all.find((each) => document.querySelector(own).matches(each))"
@@ -158,7 +157,9 @@ def main(apps):
         share = (total["right"] + total["right guess"]) / total.total()
         row(f"All: {share:.1%} exact", stage, total.total(), *(total[each] for each in OUTCOMES))
     print()
-    heading("App, in ms", "Cold", "Line", "With styles", "Slowest", "Load", "Hooks add", "Load's CPU", "Hooks add")
+    heading(
+        "App, in ms", "Cold", "Line", "With styles", "Slowest", "Load", "Hooks add", "Load's CPU", "Hooks add"
+    )
     for cells in time_rows:
         row(*cells)
     print()

@@ -1,4 +1,4 @@
-"""Other people's apps, fetched when the benchmark runs. Each function fills a folder, and says how to serve it."""
+"""Other people's apps, fetched for each run. A function fills a folder, and says how to serve it."""
 
 import json
 import re
@@ -17,11 +17,7 @@ from tests.harness.dev_server import NODE, VITE
 
 QUIETLY = {"capture_output": True, "check": True, "return_completed_process": True}
 NEXT = [NODE, "node_modules/next/dist/bin/next", "dev", "--hostname", "127.0.0.1", "--port", "{port}"]
-STATIC = [
-    sys.executable,
-    "-c",
-    "import http.server as s; s.test(s.SimpleHTTPRequestHandler, s.ThreadingHTTPServer, port={port}, bind='127.0.0.1')",
-]
+STATIC = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "{port}"]
 
 
 @dataclass
@@ -91,7 +87,8 @@ def lil_gui(folder):
     shutil.copy(fetched / "lil-gui.esm.js", folder / "gui.js")
     (folder / "index.html").write_text("""<!doctype html><body><script type="module">
         import GUI from "./gui.js";
-        const gui = new GUI(), scene = { on: true, name: "Sun", size: 3, kind: "a", tint: "#ff0000", reset() {} };
+        const gui = new GUI();
+        const scene = { on: true, name: "Sun", size: 3, kind: "a", tint: "#ff0000", reset() {} };
         for (const key of ["on", "name", "reset"]) gui.add(scene, key);
         gui.add(scene, "size", 0, 9); gui.add(scene, "kind", ["a", "b"]); gui.addColor(scene, "tint");
     </script>""")

@@ -20,14 +20,15 @@ LOADS = 12
 HOOKS = "import { installHooks } from './src/source/hooks'; installHooks('.')"
 # From the start of the navigation until the page has loaded and has that element.
 STOPWATCH = """window.ready = new Promise((resolve) => {
-    const look = () => document.readyState === 'complete' && document.querySelector(%r) && resolve(performance.now());
+    const isReady = () => document.readyState === 'complete' && document.querySelector(%r);
+    const look = () => isReady() && resolve(performance.now());
     new MutationObserver(look).observe(document, { childList: true, subtree: true });
     addEventListener('load', look);
 })"""
 
 
 def look_up_times(agent, elements):
-    """Milliseconds for each element's line, and for line and styles, by the server's code on the open page."""
+    """Milliseconds for each element's line, and for line and styles, by the server's own code."""
 
     async def measure():
         port = (agent.profile / "DevToolsActivePort").read_text().split()[0]

@@ -1,12 +1,12 @@
-"""The right answers, had without the look-up: every tag is numbered, and the framework renders the numbers."""
+"""The right answers, had without the look-up: tags are numbered, and the framework renders the numbers."""
 
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-_TAGS = """a article aside b button caption code dd details div dl dt em fieldset footer form h1 h2 h3 h4 h5 h6 header
-i img input label li main nav ol p pre section select small span strong summary svg table td textarea th tr ul
-Image Link RouterLink"""
+_TAGS = """a article aside b button caption code dd details div dl dt em fieldset footer form h1 h2 h3 h4
+h5 h6 header i img input label li main nav ol p pre section select small span strong summary svg table td
+textarea th tr ul Image Link RouterLink"""
 _PLACE = re.compile(
     rf"""<(?:{"|".join(_TAGS.split())})(?=[\s>{{/])|document\.createElement\(\s*["']\w+["']\s*\)"""
 )
@@ -16,7 +16,7 @@ _ENDINGS = (".html", ".js", ".jsx", ".ts", ".tsx", ".vue", ".svelte")
 NUMBERED = """() => [...document.querySelectorAll('[data-truth]')].map((element) => {
     const steps = [];
     for (let each = element; each !== document.body; each = each.parentElement) {
-        const alike = [...each.parentElement.children].filter(({ localName }) => localName === each.localName);
+        const alike = [...each.parentElement.children].filter((other) => other.localName === each.localName);
         steps.unshift(`${each.localName}:nth-of-type(${alike.indexOf(each) + 1})`);
     }
     return [['body', ...steps].join(' > '), +element.getAttribute('data-truth')];

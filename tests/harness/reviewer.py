@@ -81,10 +81,15 @@ class Reviewer:
         self.keyboard.insert_text(words)
 
     def save(self, key="Enter"):
-        """Close the note box, and return the mark as stored."""
+        """Close the note box, and return the mark as stored once its look-up has ended."""
         known = {mark["id"] for mark in self.agent.marks}
         self.keyboard.press(key)
-        return until(lambda: next((mark for mark in self.agent.marks if mark["id"] not in known), None))
+
+        def new_mark():
+            new = [mark for mark in self.agent.marks if mark["id"] not in known]
+            return new and all("styles" in mark["elements"][0] for mark in new) and new[0]
+
+        return until(new_mark, 20)
 
     def begin_pin(self, target, words="", **place):
         self.take("Comment")

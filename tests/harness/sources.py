@@ -4,12 +4,6 @@ def line_of(project, file, text):
     return f"{file}:{number}"
 
 
-def looked_up(agent, mark):
-    """The mark's first element, once its look-up has ended."""
-    agent.call("annotate_list", mark_id=mark["id"])
-    return next(each for each in agent.marks if each["id"] == mark["id"])["elements"][0]
-
-
 def place_of(found):
     """Of an element or a style: `file:line`, with a question mark for a guess."""
     source = found.get("source")

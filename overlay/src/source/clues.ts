@@ -27,7 +27,9 @@ export function read(root: Document, path: string[], tag: string, properties: st
   const { previousElementSibling: before, nextElementSibling: after } = element;
   const clues = {
     steps: stepsFrom(element).map(plain),
-    styles: Object.fromEntries(properties.map((name) => [name, style.getPropertyValue(name).slice(0, LONGEST_TEXT)])),
+    styles: Object.fromEntries(
+      properties.map((name) => [name, style.getPropertyValue(name).slice(0, LONGEST_TEXT)]),
+    ),
     creation: keep(creation),
     looks: {
       ...sketch(element),

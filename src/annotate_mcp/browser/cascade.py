@@ -103,7 +103,9 @@ def _parts_by_property(computed: dict[str, str]) -> dict[str, list[str]]:
     for box, (axis, sides) in product(("margin", "padding"), (("block", block), ("inline", inline))):
         start, end = parts[f"{box}-{axis}"] = [f"{box}-{side}" for side in sides]
         parts |= {f"{box}-{axis}-start": [start], f"{box}-{axis}-end": [end]}
-    for (down, one), (across, other) in product(*(zip(_ENDS, sides, strict=True) for sides in (block, inline))):
+    for (down, one), (across, other) in product(
+        *(zip(_ENDS, sides, strict=True) for sides in (block, inline))
+    ):
         corner = f"{one}-{other}" if f"{one}-{other}" in _CORNERS else f"{other}-{one}"
         parts[f"border-{down}-{across}-radius"] = [f"border-{corner}-radius"]
     return parts

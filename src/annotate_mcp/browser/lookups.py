@@ -123,6 +123,9 @@ class Lookups:
             # The mark does without, and an error that left this task would end the server.
             logger.exception("A look-up failed.")
         finally:
+            # Whoever reads the store can tell by this that no more is to come.
+            first = lookup.elements[0]
+            lookup.elements[0] = first.model_copy(update={"styles": first.styles or []})
             document.under_way.remove(lookup.scope)
             lookup.done.set()
 

@@ -62,10 +62,17 @@ class Shots:
                     await unfinished.wait()
 
     async def finish_elsewhere(self, batch: Batch) -> None:
-        """The same for a batch from another process's window. Its time is in whole seconds."""
+        """The same, and for look-ups, for a batch from another process. Its time is in whole seconds."""
+
+        def is_ready() -> bool:
+            is_looked_up = all(
+                mark.elements[0].styles is not None for mark in self._store.read().marks_of(batch)
+            )
+            return is_looked_up and self._store.pictured_ids().issuperset(batch.marks)
+
         age = (datetime.now(UTC) - batch.sent_at).total_seconds()
         with anyio.move_on_after(min(_FINISH_SECONDS, _FINISH_SECONDS + 1 - age)):
-            while not self._store.pictured_ids().issuperset(batch.marks):  # noqa: ASYNC110
+            while not is_ready():  # noqa: ASYNC110
                 await anyio.sleep(0.02)
 
     async def _store_shots(self, mark: Mark, capture: Capture, stored: anyio.Event) -> None:

@@ -83,12 +83,15 @@ class Project:
         if is_installed(inside):
             return []
         namesakes = list(filter(None, map(self._file, self._by_last_name.get(posixpath.basename(path), []))))
-        if inside != path:
-            return [file for file in namesakes if file.name == inside]
-        lines = text and lines_of(text)
-        alike = [file for file in namesakes if file.lines == lines]
-        fitting = [file for file in alike or namesakes if _end_alike(path, f"/{file.name}")]
-        return fitting or alike
+        if inside != path and (exact := [file for file in namesakes if file.name == inside]):
+            return exact
+        if text is None:
+            return [file for file in namesakes if _end_alike(path, f"/{file.name}")]
+        lines = lines_of(text)
+        if alike := [file for file in namesakes if file.lines == lines]:
+            return [file for file in alike if _end_alike(path, f"/{file.name}")] or alike
+        # Edited since, then. But a longer path that ends like one of ours may be another package's file.
+        return [file for file in namesakes if f"/{file.name}".endswith(path)]
 
     def line(self, line: Line) -> str:
         file = self._file(line.file)
