@@ -17,6 +17,8 @@ export type Command =
   | Save
   | Discard
   | Move
+  | FindSource
+  | OpenSource
   | Unlink
   | Erase
   | Undo
@@ -136,11 +138,19 @@ export interface Element {
   text: string | null;
   within: Container | null;
   end: "from" | "to" | null;
+  source: Source | null;
+  styles: Style[] | null;
 }
 
 export interface Erase {
   type: "erase";
   ids: number[];
+}
+
+export interface FindSource {
+  type: "find source";
+  draft: number;
+  subject: number | string;
 }
 
 export interface Frame {
@@ -176,6 +186,11 @@ export interface Landmark {
   offset: number;
 }
 
+export interface Line {
+  file: string;
+  line: number;
+}
+
 export interface Look {
   ticket: number;
   veiled: boolean;
@@ -205,6 +220,12 @@ export interface Move {
   type: "move";
   id: number;
   placement: Placement;
+}
+
+export interface OpenSource {
+  type: "open source";
+  draft: number;
+  subject: number | string;
 }
 
 export interface Outcome {
@@ -346,6 +367,21 @@ export interface Situation {
   held_back: number[];
   batch_note: string;
   preferences: Preferences;
+}
+
+export interface Source {
+  file: string;
+  line: number;
+  is_guess: boolean;
+  ties: Line[];
+  components: string[];
+}
+
+export interface Style {
+  name: string;
+  value: string;
+  rule: string | null;
+  source: Source | null;
 }
 
 export interface Thumbnail {
