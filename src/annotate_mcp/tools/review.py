@@ -76,7 +76,7 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
             await session.lookups.finish([mark_id])
             [mark] = review.get([mark_id])
             handoff.acknowledge_marks([mark_id])
-            return text(briefings.in_full(mark, is_readable=session.access.may_read(mark.url)))
+            return results.text(briefings.in_full(mark, is_readable=session.access.may_read(mark.url)))
         marks = review.find(status, path)
         return results.text(briefings.listing(marks, may_read=session.access.may_read, whole=False))
 
