@@ -1,11 +1,13 @@
 """From a marked element to its line, on pages that no framework made."""
 
 import json
+import textwrap
 import threading
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.agent import command_line
 from tests.harness.sources import place_of
 from tests.harness.waiting import until
 
@@ -54,6 +56,36 @@ def test_a_templates_line_is_labelled_a_guess(visit, agent, write):
     expect(reviewer.panel.get_by_text("app/item.html:5 (a guess)")).to_be_visible()
     reviewer.send()
     assert "· `app/item.html:5` (a guess)\n" in agent.call("annotate_wait").text
+
+
+@pytest.mark.parametrize(
+    ("edited", "place"),
+    [
+        ("// One.\n// Two.\n" + BUTTON, "`app/buy.js:4`\n"),
+        ("{\n" + textwrap.indent(BUTTON, "  ") + "}", "`app/buy.js:3`\n"),
+        ("// One.\n" + BUTTON.replace('"button"', '"a"'), "`app/buy.js:3` (a guess)\n"),
+        ("alert('All new');", None),
+    ],
+    ids=["moved", "indented", "rewritten", "gone"],
+)
+def test_a_marks_line_follows_an_edit_made_before_it_is_sent(visit, agent, site, write, edited, place):
+    write("buy.js", BUTTON)
+    reviewer = visit(loading(bundle(site, site.respond(map_of("app/buy.js")))))
+    assert found(reviewer, "button") == "app/buy.js:2"
+    write("buy.js", edited)
+    reviewer.send()
+    briefing = agent.call("annotate_wait").text
+    assert place in briefing if place else "buy.js" not in briefing
+
+
+def test_a_line_whose_file_changed_unseen_is_a_guess(visit, agent, site, write):
+    write("buy.js", BUTTON)
+    assert found(visit(loading(bundle(site, site.respond(map_of("app/buy.js"))))), "button") == "app/buy.js:2"
+    assert "`app/buy.js:2`\n" in command_line("list", cwd=agent.project).stdout
+    write("buy.js", "// One.\n" + BUTTON)
+    assert "`app/buy.js:2` (a guess)\n" in command_line("list", cwd=agent.project).stdout
+    # The window's process knows the file as it was.
+    assert "`app/buy.js:3`" in agent.call("annotate_list").text
 
 
 def test_ties_are_listed_until_there_are_too_many_to_help(visit, agent, write):

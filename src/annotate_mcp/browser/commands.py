@@ -52,6 +52,8 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
         case protocol.DescribeBatch():
             services.editor.describe_batch(command.note)
         case protocol.Send():
+            # An agent in another process has not seen the files as they were.
+            services.lookups.follow_edits()
             batch = services.editor.send(command.ids, command.note, services.lookups.take_problems)
             return Outcome(ids=batch.marks)
         case protocol.Resend():
@@ -59,6 +61,7 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
         case protocol.Brief():
             await services.shots.finish(command.ids)
             await services.lookups.finish(command.ids)
+            services.lookups.follow_edits()
             marks = services.review.state.with_groups(command.ids)
             return Outcome(text=services.briefings.to_paste(marks, command.note.strip()))
         case protocol.Thumbnail():

@@ -78,6 +78,7 @@ class Drafts:
         """Of a stored mark by its id, or of a new place by its token."""
         if isinstance(subject, int):
             await self._services.lookups.finish([subject])
+            self._services.lookups.follow_edits()
             return self._services.review.get([subject])[0].elements[0].source
         if not (place := self._drafts.get(key, _Draft()).places.get(subject)):
             return None

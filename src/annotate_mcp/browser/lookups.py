@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import anyio
@@ -15,7 +17,7 @@ from annotate_mcp.access import Access
 from annotate_mcp.browser.problems import Problems, summary
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import Store
-from annotate_mcp.review.models import Element, Mark, Placement
+from annotate_mcp.review.models import Element, Mark, Placement, State
 from annotate_mcp.review.sources import Source
 from annotate_mcp.settings import Settings
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from annotate_mcp.browser.inspector import Inspector
     from annotate_mcp.browser.tab import Tab
     from annotate_mcp.source.project import Project
+    from annotate_mcp.source.versions import Versions
 
 _FINISH_SECONDS = 2
 _LOOK_UP_SECONDS = 30
@@ -86,6 +89,28 @@ class Lookups:
                 if unstored := self._unstored.get(mark_id):
                     await unstored.wait()
 
+    def follow_edits(self) -> None:
+        """Move the lines of open marks to where their files now have them."""
+        version_of = cache(lambda file: self._versions.of(file))
+
+        def followed(source: Source | None) -> Source | None:
+            return source and self._versions.follow(source, version_of(source.file))
+
+        def outdated(state: State) -> list[Mark]:
+            return [
+                mark.model_copy(
+                    update={"elements": [_with_sources(each, followed) for each in mark.elements]}
+                )
+                for mark in state.marks
+                if not mark.is_closed and any(followed(source) != source for source in _sources_of(mark))
+            ]
+
+        # Whoever reads the store next hears of any fault in it.
+        with suppress(AnnotateError):
+            if outdated(self._store.read()):
+                with self._store.edit() as state:
+                    state.put(outdated(state))
+
     def take_problems(self, marks: list[Mark]) -> list[str]:
         routes = dict.fromkeys(urls.route(mark.url) for mark in marks)
         return summary(self._problems[route] for route in routes if route in self._problems)
@@ -93,12 +118,15 @@ class Lookups:
     def open(self, source: Source | None) -> None:
         from annotate_mcp.source.editors import open_line
 
-        # A store can come with a repository, so even its paths are checked.
-        project = self._settings.project
-        file = source and (project / source.file).resolve()
-        if not (source and file and file.is_relative_to(project) and file.is_file()):
+        if not (source and (file := self._versions.path_of(source.file))):
             raise AnnotateError("That file is not in the project any more.")
         open_line(self._settings.editor, file, source.line)
+
+    @cached_property
+    def _versions(self) -> Versions:
+        from annotate_mcp.source.versions import Versions
+
+        return Versions(self._settings.project)
 
     def _enter(self, tab: Tab) -> _Document:
         from annotate_mcp.browser.inspector import Inspector
@@ -118,7 +146,7 @@ class Lookups:
         try:
             with lookup.scope:
                 async with self._turn:
-                    await _look_up(lookup, document.inspector)
+                    await _look_up(lookup, document.inspector, self._versions)
         except Exception:
             # The mark does without, and an error that left this task would end the server.
             logger.exception("A look-up failed.")
@@ -155,7 +183,20 @@ class _Document:
     under_way: set[anyio.CancelScope] = field(default_factory=set)
 
 
-async def _look_up(lookup: Lookup, inspector: Inspector) -> None:
+def _sources_of(mark: Mark) -> list[Source]:
+    return [
+        each.source for element in mark.elements for each in (element, *(element.styles or ())) if each.source
+    ]
+
+
+def _with_sources(element: Element, change: Callable[[Source | None], Source | None]) -> Element:
+    styles = element.styles and [
+        style.model_copy(update={"source": change(style.source)}) for style in element.styles
+    ]
+    return element.model_copy(update={"source": change(element.source), "styles": styles})
+
+
+async def _look_up(lookup: Lookup, inspector: Inspector, versions: Versions) -> None:
     from playwright.async_api import Error
 
     placement = lookup.placement
@@ -165,13 +206,13 @@ async def _look_up(lookup: Lookup, inspector: Inspector) -> None:
     for index, element in enumerate(main):
         try:
             subject = await inspector.find(frames, element.selector, element.tag)
-            lookup.elements[index] = element = element.model_copy(
-                update={"source": await inspector.source_of(subject)}
-            )
+            element = element.model_copy(update={"source": await inspector.source_of(subject)})
+            lookup.elements[index] = _with_sources(element, versions.dated)
             if index < _MOST_STYLED:
-                lookup.elements[index] = element.model_copy(
+                element = lookup.elements[index].model_copy(
                     update={"styles": await inspector.styles_of(subject)}
                 )
+                lookup.elements[index] = _with_sources(element, versions.dated)
             await inspector.release(subject)
         except (Error, LookupError, ValueError) as error:
             logger.info("The page did not say enough of an element: %r", error)

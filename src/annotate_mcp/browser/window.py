@@ -51,6 +51,8 @@ class ReviewWindow:
         return True
 
     async def survey(self) -> None:
+        """Bring positions and lines up to date."""
+        self._services.lookups.follow_edits()
         if self.running:
             await self.running.survey()
 
@@ -66,8 +68,8 @@ class ReviewWindow:
 
     async def prepare(self, batch: Batch) -> None:
         """Bring a batch's positions, shots and sources up to date before it is handed over."""
+        await self.survey()
         if self.running:
-            await self.survey()
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(self._services.shots.finish, batch.marks)
                 tasks.start_soon(self._services.lookups.finish, batch.marks)

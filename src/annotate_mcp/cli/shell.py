@@ -76,6 +76,7 @@ async def wait(settings: Settings, seconds: float, ack: int | None, *, peek: boo
 
 async def list_marks(settings: Settings, status: StatusFilter, path: str | None, *, as_json: bool) -> None:
     async with _session(settings) as session:
+        await session.window.survey()
         marks = session.review.find(status, path)
         if as_json:
             _print_json(marks=[_as_data(session, mark) for mark in marks])

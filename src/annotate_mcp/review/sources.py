@@ -19,6 +19,8 @@ class Source(Line):
     """Other lines that fit as well."""
     components: tuple[str, ...] = ()
     """The project's component that has this line, then the one that uses it, and so on."""
+    version: str | None = None
+    """A digest of the file that the line is counted in."""
 
 
 class Style(Value):

@@ -13,7 +13,8 @@ def lines_of(text: str) -> list[str]:
 
 def carried(line: int, old: str, new: str) -> int | None:
     """Where a line, counted from 1, now is. None if it has changed, or cannot be told from a twin."""
-    was, now = lines_of(old), lines_of(new)
+    # A new wrapper indents a line, and leaves it the same line.
+    was, now = ([each.strip() for each in lines_of(text)] for text in (old, new))
     if not 0 < line <= len(was):
         return None
     if was == now:
