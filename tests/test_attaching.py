@@ -55,7 +55,7 @@ def test_the_loop_runs_in_our_tabs_and_theirs_are_left_alone(theirs, site):
     ours = opened(theirs, lambda: agent.call("annotate_open", url=url, width=700, height=500))
     child = opened(theirs, lambda: ours.click("a"))
     for reviewer, words in ((child, "In the child"), (ours, "In the first")):
-        reviewer.page.bring_to_front()
+        reviewer.come_to_front()
         expect(reviewer.button("Comment")).to_be_visible()
         reviewer.pin("#save", words)
     ours.send()
@@ -66,7 +66,7 @@ def test_the_loop_runs_in_our_tabs_and_theirs_are_left_alone(theirs, site):
         2,
     )
 
-    theirs.page.bring_to_front()
+    theirs.come_to_front()
     theirs.page.reload()
     later = opened(theirs, theirs.page.context.new_page)
     later.page.goto(url)

@@ -73,7 +73,7 @@ def test_the_overlay_is_in_new_tabs_and_popups(visit, agent, site, opener):
     expect(reviewer.button("Review")).to_have_accessible_name("Review 0+1")
 
     assert agent.call("annotate_screenshot").text.startswith(url)
-    reviewer.page.bring_to_front()
+    reviewer.come_to_front()
     reviewer.mouse.move(300, 300, steps=3)
     until(lambda: agent.call("annotate_screenshot").text.startswith(reviewer.url))
 

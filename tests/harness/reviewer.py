@@ -117,6 +117,13 @@ class Reviewer:
         badge = self.look_of(mark)["badge"]
         return badge["x"] + badge["width"] / 2, badge["y"] + badge["height"] / 2
 
+    def come_to_front(self):
+        """A tab draws nothing in the background, and a person acts only on what it has drawn."""
+        self.page.bring_to_front()
+        self.page.evaluate(
+            "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"
+        )
+
     def new_tab(self, url=None):
         page = self.page.context.new_page()
         page.goto(url or self.url)

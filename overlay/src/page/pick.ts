@@ -11,7 +11,8 @@ const UNTOUCHABLE = "iframe, embed, object, :disabled, [aria-disabled=true]";
 /** Finds what a person means by pointing. One is good for one moment of the page. */
 export class Picker {
   readonly #ours: Element;
-  readonly #untouchable = [...document.querySelectorAll(UNTOUCHABLE)];
+  /** By the element that they are in. A drawing asks about the same few elements many times. */
+  readonly #untouchables = new Map<Element, Element[]>();
 
   constructor(ours: Element) {
     this.#ours = ours;
@@ -34,9 +35,10 @@ export class Picker {
   }
 
   #passedThrough(hit: Element, point: Point): Element | undefined {
-    return this.#untouchable.findLast(
+    const untouchables = this.#untouchables.get(hit) ?? [...hit.querySelectorAll(UNTOUCHABLE)];
+    this.#untouchables.set(hit, untouchables);
+    return untouchables.findLast(
       (element) =>
-        hit.contains(element) &&
         contains(element.getBoundingClientRect(), point) &&
         getComputedStyle(element).pointerEvents === "none" &&
         isRendered(element),
