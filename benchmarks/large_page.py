@@ -9,8 +9,8 @@ from tests.harness.site import serving
 
 CARDS = 2500  # Of eight elements each.
 MARKS = 40
-ROUNDS = 5
-FRAMES = 180
+ROUNDS = 21
+FRAMES = 60
 SIZE = {"width": 1280, "height": 800}
 
 PAGE = """<style>
@@ -49,6 +49,7 @@ def main_thread_ms(page, *, changes):
         return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
     page.bring_to_front()
+    page.mouse.move(640, 400)  # A page under the pointer is hit-tested as it scrolls.
     before = spent()
     page.evaluate(WORK, [FRAMES, changes])
     return (spent() - before) * 1000 / FRAMES
@@ -58,7 +59,8 @@ def compare(title, bare, ours, *, changes):
     """Turn by turn, so that both meet the same machine."""
     rounds = [[main_thread_ms(page, changes=changes) for page in (bare, ours)] for _ in range(ROUNDS)]
     without, with_ours = map(statistics.median, zip(*rounds, strict=True))
-    row(title, f"{without:.2f}", f"{with_ours:.2f}", f"{with_ours / without:.2f}")
+    low, ratio, high = statistics.quantiles(after / before for before, after in rounds)
+    row(title, f"{without:.1f}", f"{with_ours:.1f}", f"{ratio:.2f}", f"{low:.2f} to {high:.2f}")
 
 
 def place_marks(reviewer):
@@ -76,7 +78,7 @@ def main():
         # The same browser, in a context that has no init script.
         bare = page.context.browser.new_context(viewport=SIZE).new_page()
         bare.goto(url)
-        heading("Page", "Bare, ms a frame", "With the overlay", "Ratio")
+        heading("Page", "Bare, ms a frame", "With the overlay", "Median ratio", "Quartiles")
         compare("Scrolls and changes, no marks", bare, page, changes=True)
         place_marks(reviewer)
         compare(f"Scrolls and changes, {MARKS} marks", bare, page, changes=True)
@@ -89,10 +91,10 @@ def main():
         print()
         heading("Gesture", "Frames a second", "Longest frame, ms")
         page.evaluate("scrollTo(0, 0)")
-        reviewer.take("Comment")
-        wander(0)
+        row("Taking a tool", *frames_during(reviewer, lambda _: reviewer.tool or reviewer.take("Comment")))
         row("Picking", *frames_during(reviewer, wander))
         reviewer.take("Pencil")
+        reviewer.come_to_front()
         mouse.move(20, 700)
         mouse.down()
         row("Drawing", *frames_during(reviewer, wander))

@@ -22,6 +22,15 @@ TARGETS = """() => [...document.querySelectorAll('body *')]
 """
 
 
+def five_apart(boxes, choose):
+    """A click on another mark would edit that one."""
+    chosen = []
+    for box in choose.sample(boxes, len(boxes)):
+        if all(abs(box["y"] - other["y"]) > 90 or abs(box["x"] - other["x"]) > 400 for other in chosen):
+            chosen.append(box)
+    return chosen[:5]
+
+
 def mark_five(reviewer, boxes, leave_last_open):
     """Four pins and a ring."""
     for index, box in enumerate(boxes):
@@ -47,7 +56,7 @@ def measure(reviewer, urls):
         reviewer.page.wait_for_load_state("networkidle")
         leave_last_open = round_number >= ROUNDS
         waiting = agent.park()
-        mark_five(reviewer, choose.sample(reviewer.page.evaluate(TARGETS), 5), leave_last_open)
+        mark_five(reviewer, five_apart(reviewer.page.evaluate(TARGETS), choose), leave_last_open)
 
         reviewer.keyboard.down("Control")
         arrivals = []
