@@ -1,4 +1,4 @@
-import { bounds, corners, grown, moved } from "../../geometry";
+import { bounds, corners, grown, moved, overlaps } from "../../geometry";
 import type { ShownShape } from "../../messages";
 import { BADGE_SIZE, type Box, type Point, type Shape } from "../../protocol";
 import { markBox } from "../anchor/anchor";
@@ -12,6 +12,8 @@ import { Ink } from "./ink";
 /** The note box keeps clear of an element up to this height, and else only of the mark. */
 const TALLEST_SPOT = 240;
 const LINE_HEIGHT = 24;
+/** More than a badge or a stem reaches beyond its mark. */
+const SIGHT_MARGIN = 100;
 
 /** Where a mark is at one moment, in the viewport. */
 export interface Position {
@@ -54,6 +56,19 @@ export class Mark {
     const box = moved(resting, this.lift);
     const badge = badgeOf({ kind: this.shape.kind, strokes }, box, element && moved(element, this.lift));
     return { box, strokes, element, badge, clipped: !!element && this.tether.clips(resting) };
+  }
+
+  /** Whether it is far from `view`, both where it was last put and where its element now is. */
+  isOutOfSight(view: Box, scrolled: Point): boolean {
+    const { element } = this.tether;
+    const { beyond } = this.shape.anchor;
+    const last = this.#lastBox;
+    const near = grown(
+      view,
+      SIGHT_MARGIN + Math.hypot(last.width, last.height) + Math.hypot(beyond.x, beyond.y),
+    );
+    if (!element?.isConnected || this.tether.isFixed || overlaps(moved(near, scrolled), last)) return false;
+    return !overlaps(near, element.getBoundingClientRect());
   }
 
   /** Its strokes in the viewport. */

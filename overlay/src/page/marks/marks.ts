@@ -24,7 +24,7 @@ export class Marks {
   );
   readonly #watcher = new Watcher(
     (changes) => this.#seeker.notice(changes),
-    () => this.layOut(),
+    () => this.layOut(this.#inSight()),
   );
   #marks = new Map<MarkKey, Mark>();
   #openKey: MarkKey | null = null;
@@ -124,9 +124,8 @@ export class Marks {
   }
 
   /** Reads every position before it writes any. */
-  layOut(): Map<Mark, Position> {
-    const marks = [...this.#marks.values()];
-    if (!marks.length) {
+  layOut(marks = [...this.#marks.values()]): Map<Mark, Position> {
+    if (!this.#marks.size) {
       this.#watcher.stop();
       this.#threads.draw([]);
       return new Map();
@@ -139,6 +138,14 @@ export class Marks {
     this.#paint(positions);
     this.#watcher.watch(this.#tethers());
     return positions;
+  }
+
+  /** A thread or the note box can be in sight when its mark is not. */
+  #inSight(): Mark[] {
+    const [view, scrolled] = [{ x: 0, y: 0, width: innerWidth, height: innerHeight }, scroll()];
+    return [...this.#marks.values()].filter(
+      (mark) => mark === this.open || mark.shape.thread !== null || !mark.isOutOfSight(view, scrolled),
+    );
   }
 
   #tethers(): Tether[] {
