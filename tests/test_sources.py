@@ -135,10 +135,10 @@ def test_a_line_is_found_in_a_shadow_root_in_a_frame(visit, site, write, host):
     write("part.js", code)
     script = site.respond(code.encode(), "/part.js", host=host, headers=SCRIPT)
     reviewer = visit(f'<iframe src="{site.page(f"<p></p>{loading(script)}", host=host)}"></iframe>')
-    button = reviewer.page.frame_locator("iframe[src]").locator("button")
+    frame = reviewer.page.frame_locator("iframe[src]")
     reviewer.take("Comment")
-    expect(button).to_have_css("cursor", "crosshair")
-    assert found(reviewer, button) == "app/part.js:2"
+    expect(frame.locator("p")).to_have_css("cursor", "crosshair")
+    assert found(reviewer, frame.locator("button")) == "app/part.js:2"
 
 
 def test_a_line_follows_edits_and_builds_made_since_the_page_loaded(visit, site, write):
@@ -245,7 +245,7 @@ def test_send_does_not_wait_for_a_look_up_and_the_agents_wait_does(visit, agent,
 
 def test_long_paths_and_ties_keep_a_pin_within_its_bytes(visit, agent, write):
     for name in "abcd":
-        write(f"{'long/' * 14}{name}.html", TEMPLATE)
+        write(f"{'long/' * 20}{name}.html", TEMPLATE)
     visit(RENDERED).pin("h1", "x")
     listing = agent.call("annotate_list").text
     assert "a.html:3` (a guess, one of 4)" in listing
