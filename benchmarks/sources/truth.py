@@ -13,7 +13,7 @@ _PLACE = re.compile(
 _ENDINGS = (".html", ".js", ".jsx", ".ts", ".tsx", ".vue", ".svelte")
 
 # Where each numbered element is in the document, and its number.
-NUMBERED = """() => [...document.querySelectorAll('[data-truth]')].map((element) => {
+NUMBERED = """() => [...document.querySelectorAll('body [data-truth]')].map((element) => {
     const steps = [];
     for (let each = element; each !== document.body; each = each.parentElement) {
         const alike = [...each.parentElement.children].filter((other) => other.localName === each.localName);
