@@ -150,6 +150,22 @@ def test_a_full_page_screenshot_has_marks_that_are_out_of_view(visit, agent):
     assert reviewer.page.evaluate("scrollY") == 900
 
 
+def test_ink_lines_up_in_a_whole_page_that_has_a_scrollbar(visit, agent):
+    reviewer = visit(f"{TILE}<style>#tile {{ margin-left: auto }}</style>")
+    width = reviewer.page.evaluate("document.documentElement.clientWidth")
+    reviewer.pin("#tile")
+    [picture] = agent.call("annotate_screenshot", full_page=True).pictures
+    tile, ink = extent(picture, BLUE), extent(picture, ACCENT)
+    assert abs((tile[0] + tile[2]) - (ink[0] + ink[2])) <= 2
+    reviewer.until(lambda: reviewer.page.evaluate("document.documentElement.clientWidth") == width)
+
+
+def test_a_pin_on_the_empty_part_of_a_bar_is_pictured_with_all_of_it(visit, agent):
+    mark = visit("<p style='margin: 0 -50px; padding: 9px'>Free delivery</p>").pin("p")
+    [picture] = agent.call("annotate_screenshot", mark_id=mark["id"], view="marked").pictures
+    assert picture.width >= mark["elements"][0]["box"]["width"] > 900
+
+
 def test_a_marks_crop_is_as_it_is_now_when_in_view_and_else_as_marked(visit, agent):
     reviewer = visit(TILE)
     mark = reviewer.pin("#tile")["id"]

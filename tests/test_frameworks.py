@@ -55,7 +55,8 @@ def test_a_briefing_has_the_line_and_its_components(open_app, project):
     reviewer.begin_pin(".total", "Larger")
     expect(reviewer.panel.get_by_text(line, exact=True)).to_be_visible(timeout=20_000)
     reviewer.send()
-    assert f" · `{line}` in `Cart < Checkout`\n" in reviewer.agent.call("annotate_wait").text
+    use = line_of(project, "src/Checkout.jsx", "<Cart")
+    assert f" · `{line}` in `Cart < Checkout`, used at `{use}`\n" in reviewer.agent.call("annotate_wait").text
 
 
 def test_a_librarys_element_has_the_line_that_uses_it(open_app, project):

@@ -45,7 +45,7 @@ def test_a_wait_ends_before_the_time_out_that_the_client_was_given(start_agent):
     answer = (
         start_agent({"ANNOTATE_CLIENT_TIMEOUT": "1"}, name="claude-code").start("annotate_wait").result(10)
     )
-    assert "Nothing was sent yet" in answer.text
+    assert "Nothing new was sent" in answer.text
 
 
 def test_a_prompt_starts_the_loop(agent):

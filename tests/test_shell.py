@@ -62,8 +62,8 @@ def test_wait_list_and_resolve_do_the_hand_off(shell, folder):
 @pytest.mark.parametrize(
     ("arguments", "status", "said"),
     [
-        (["wait", "--timeout", "0.1"], 3, "Nothing was sent yet"),
-        (["wait", "--peek", "--timeout", "0"], 3, "Nothing was sent yet"),
+        (["wait", "--timeout", "0.1"], 3, "Nothing new was sent"),
+        (["wait", "--peek", "--timeout", "0"], 3, "Nothing new was sent"),
         (["resolve", "7"], 1, "No mark 7"),
         (["resolve", "all"], 2, "the marks' numbers"),
         (["list", "--status", "done"], 2, "'draft', 'sent'"),

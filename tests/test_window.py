@@ -165,7 +165,7 @@ def test_a_parked_wait_hears_that_the_person_closed_the_window(start_agent, join
     assert "window was closed" in waiting.result(10).text
     assert [mark["note"] for mark in agent.marks] == ["Last words"]
     assert join(agent, BUTTONS).pin("#save")["id"] == 2
-    assert "Nothing was sent yet" in agent.call("annotate_wait", timeout_seconds=0).text
+    assert "Nothing new was sent" in agent.call("annotate_wait", timeout_seconds=0).text
 
 
 def test_close_keeps_the_marks_and_ends_the_browser(start_agent, join):

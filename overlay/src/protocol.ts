@@ -375,6 +375,7 @@ export interface Source {
   is_guess: boolean;
   ties: Line[];
   components: string[];
+  used_at: Source | null;
   version: string | null;
 }
 

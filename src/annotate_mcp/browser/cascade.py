@@ -8,14 +8,15 @@ from typing import Any
 _SIDES = ("top", "right", "bottom", "left")
 _CORNERS = ("top-left", "top-right", "bottom-right", "bottom-left")
 _ENDS = ("start", "end")
-_INHERITED = ("font-family", "font-size", "font-weight", "line-height", "color")
+_FONT = ("font-family", "font-size", "font-weight", "line-height")
+_INHERITED = (*_FONT, "color", "text-align")
 _PARTS = {
     **{name: [name] for name in (*_INHERITED, "background-color", "width", "height")},
     **{name: [f"{name}-{side}" for side in _SIDES] for name in ("margin", "padding")},
     "gap": ["row-gap", "column-gap"],
     "border-radius": [f"border-{corner}-radius" for corner in _CORNERS],
 }
-_NOTHING = ("0px", "normal", "rgba(0, 0, 0, 0)")
+_NOTHING = ("0px", "normal", "start", "rgba(0, 0, 0, 0)")
 
 PROPERTIES = sorted(
     {*_PARTS, *(part for parts in _PARTS.values() for part in parts), "direction", "writing-mode"}
@@ -50,7 +51,8 @@ def reviewed_styles(
         winners = {part: winner(part) for part in parts}
         rules = {rule and (rule.sheet, rule.line, rule.column, rule.selector) for rule in winners.values()}
         for each, rule in ({name: winners[parts[0]]} if len(rules) == 1 else winners).items():
-            if rule or computed[each] not in _NOTHING:
+            is_chosen = rule and not rule.selector.startswith("*,")  # As opposed to reset.
+            if is_chosen or computed[each] not in _NOTHING:
                 yield each, computed[each], rule
 
 
@@ -95,7 +97,7 @@ def _parts_by_property(computed: dict[str, str]) -> dict[str, list[str]]:
         inline = inline[::-1]
     parts = _PARTS | {
         "all": PROPERTIES,
-        "font": [name for name in _INHERITED if name != "color"],
+        "font": list(_FONT),
         "background": ["background-color"],
         "block-size": sizes[:1],
         "inline-size": sizes[1:],

@@ -9,6 +9,7 @@ _CLOSED_COLOR = "#5f6b7a"
 _CONTEXT = 48
 _SMALLEST_CROP = (400, 240)
 _LARGEST_WHOLE_ELEMENT = (900, 500)
+_LARGEST_WHOLE_STRIP = (1920, 200)
 _MOST_CROP_PIXELS = (1280, 1280)
 
 
@@ -37,7 +38,7 @@ def frame(mark: Mark, seen: Sighted) -> Box:
     if element := _framed_element(mark, seen):
         subject = subject.joined(element)
     if mark.kind == "arrow" and seen.box == mark.placed_box:
-        for end in filter(_is_framed_whole, (element.box for element in mark.elements)):
+        for end in filter(_fits, (element.box for element in mark.elements)):
             subject = subject.joined(end)
     return subject.grown(
         max(_CONTEXT, (_SMALLEST_CROP[0] - subject.width) / 2),
@@ -61,8 +62,12 @@ def draw(canvas: Canvas, mark: Mark, seen: Sighted) -> None:
 
 
 def _framed_element(mark: Mark, seen: Sighted) -> Box | None:
-    return seen.element if mark.kind == "pin" and seen.element and _is_framed_whole(seen.element) else None
+    if mark.kind != "pin" or not (element := seen.element):
+        return None
+    # Around a pin on the empty part of a bar there is nothing to know the bar by.
+    is_on_bar = not mark.anchor.is_on_words and _fits(element, _LARGEST_WHOLE_STRIP)
+    return element if is_on_bar or _fits(element) else None
 
 
-def _is_framed_whole(element: Box) -> bool:
-    return element.width <= _LARGEST_WHOLE_ELEMENT[0] and element.height <= _LARGEST_WHOLE_ELEMENT[1]
+def _fits(element: Box, size: tuple[int, int] = _LARGEST_WHOLE_ELEMENT) -> bool:
+    return element.width <= size[0] and element.height <= size[1]

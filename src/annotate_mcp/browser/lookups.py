@@ -184,16 +184,17 @@ class _Document:
 
 
 def _sources_of(mark: Mark) -> list[Source]:
-    return [
-        each.source for element in mark.elements for each in (element, *(element.styles or ())) if each.source
-    ]
+    own = [each.source for element in mark.elements for each in (element, *(element.styles or ()))]
+    return [each for source in own if source for each in (source, source.used_at) if each]
 
 
 def _with_sources(element: Element, change: Callable[[Source | None], Source | None]) -> Element:
     styles = element.styles and [
         style.model_copy(update={"source": change(style.source)}) for style in element.styles
     ]
-    return element.model_copy(update={"source": change(element.source), "styles": styles})
+    source = change(element.source)
+    source = source and source.model_copy(update={"used_at": change(source.used_at)})
+    return element.model_copy(update={"source": source, "styles": styles})
 
 
 async def _look_up(lookup: Lookup, inspector: Inspector, versions: Versions) -> None:

@@ -4,8 +4,8 @@ import asyncio
 import base64
 import math
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 import anyio
@@ -178,6 +178,17 @@ class Tab:
         """The viewport as a PNG. It is not clipped, because any clip makes a headed window flicker."""
         with self._bounded():
             return await self._screenshot()
+
+    @asynccontextmanager
+    async def without_scrollbars(self) -> AsyncIterator[None]:
+        """The layout that a capture of the whole page has, which is wider by a scrollbar."""
+        try:
+            with self._bounded():
+                await self._send("Emulation.setScrollbarsHidden", hidden=True)
+            yield
+        finally:
+            with anyio.CancelScope(shield=True), suppress(AnnotateError), self._bounded():
+                await self._send("Emulation.setScrollbarsHidden", hidden=False)
 
     async def capture_document(self) -> tuple[bytes, Box]:
         """The whole page as a PNG, and the area that it shows."""

@@ -1,6 +1,7 @@
 """Pictures of the review window for the agent: the page with its ink, or one mark."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
@@ -32,7 +33,8 @@ async def page_view(window: RunningWindow | None, services: Services, *, full_pa
     if not window:
         raise AnnotateError("No review window is open. Call annotate_open first.")
     tab = window.tab
-    png, area, sighting = await capture(window, tab, services, full_page=full_page)
+    async with tab.without_scrollbars() if full_page else nullcontext():
+        png, area, sighting = await capture(window, tab, services, full_page=full_page)
     marks = {mark.id: mark for mark in services.review.state.marks}
     here = [seen for seen in (sighting.marks if sighting else []) if seen.id in marks]
     shown = [seen for seen in here if _shows(area, seen)]
@@ -103,7 +105,7 @@ async def capture(
         png, area = await _capture_area(tab, None, full_page=full_page)
     # The tab may have gone elsewhere while the picture was taken.
     services.access.require_read(tab.url)
-    if sighting and not tab.is_backstage:
+    if sighting and not (tab.is_backstage or full_page):
         window.record(tab, sighting)
     return png, area, sighting
 

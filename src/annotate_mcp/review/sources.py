@@ -1,5 +1,7 @@
 """Where in the project an element comes from, and what styles it. The server finds these, never a page."""
 
+from __future__ import annotations
+
 from annotate_mcp.geometry import Value
 
 
@@ -19,6 +21,8 @@ class Source(Line):
     """Other lines that fit as well."""
     components: tuple[str, ...] = ()
     """The project's component that has this line, then the one that uses it, and so on."""
+    used_at: Source | None = None
+    """Where that first component is used: the place to change this one of its instances."""
     version: str | None = None
     """A digest of the file that the line is counted in."""
 

@@ -53,9 +53,10 @@ class Finder:
             found = self._creation(clues.creation, clues.looks.tag)
         if not found:
             return search.in_project(self._project, clues.looks, page, is_own=True)
-        names = (lead.step.owner for lead in leads[_index_of(found, leads) :])
+        outwards = leads[_index_of(found, leads) :]
+        names = (lead.step.owner for lead in outwards)
         components = tuple(name for name in names if name and _COMPONENT_NAME.fullmatch(name))
-        return found.model_copy(update={"components": components})
+        return found.model_copy(update={"components": components, "used_at": _use(outwards[1:], clues.looks)})
 
     def _leads(self, steps: list[Step]) -> Iterator[_Lead]:
         has_gap = False
@@ -104,6 +105,12 @@ def _follow(leads: list[_Lead], looks: Looks) -> Source | None:
     is_contradicted = not confirmed and (lead.step.line, lead.step.stack) != (None, None)
     may_be_deeper = lead.is_after_gap and not (confirmed and _uses_package(lead, confirmed[0]))
     return _as_guess(found) if is_contradicted or may_be_deeper else found
+
+
+def _use(outer: list[_Lead], looks: Looks) -> Source | None:
+    """Only if it is certain, and in a component: the line that mounts the app helps nobody."""
+    found = _follow(outer, looks) if outer and outer[0].step.owner else None
+    return found if found and not found.is_guess else None
 
 
 def _uses_package(lead: _Lead, line: Line) -> bool:

@@ -71,7 +71,8 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
         path: Annotated[str | None, Field(description="A page's path, such as /cart, or its address")] = None,
         mark_id: Annotated[int | None, Field(description="One mark in full, with its CSS rules")] = None,
     ) -> CallToolResult:
-        """List marks with their notes and elements. A draft is one that the reviewer has not sent yet."""
+        """List marks with their notes and elements. A draft is one that the reviewer has not sent yet.
+        Closed means resolved or dismissed, and open the rest."""
         if mark_id is not None:
             await session.lookups.finish([mark_id])
             [mark] = review.get([mark_id])
@@ -88,8 +89,9 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
     async def annotate_screenshot(
         mark_id: int | None = None, view: Literal["now", "marked", "compare"] = "now", full_page: bool = False
     ) -> CallToolResult:
-        """See the review window's page with its marks drawn, or with `mark_id` that mark's crop. To check a
-        fix, use view="compare": it waits for the hot update, and shows before and after side by side."""
+        """See the review window's page with its marks drawn, or with `mark_id` that mark's crop, as it is now
+        or as it was marked. To check a fix, use view="compare": it waits for the hot update, and shows before
+        and after side by side."""
         from annotate_mcp.browser.compare_view import compare_view
         from annotate_mcp.browser.views import mark_view, page_view
 
