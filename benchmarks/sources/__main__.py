@@ -157,9 +157,7 @@ def main(apps):
         share = (total["right"] + total["right guess"]) / total.total()
         row(f"All: {share:.1%} exact", stage, total.total(), *(total[each] for each in OUTCOMES))
     print()
-    heading(
-        "App, in ms", "Cold", "Line", "With styles", "Slowest", "Load", "Hooks add", "Load's CPU", "Hooks add"
-    )
+    heading("App, in ms", "Cold", "Line", "With styles", "Slowest", "Load", "Hooks add")
     for cells in time_rows:
         row(*cells)
     print()

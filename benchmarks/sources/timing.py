@@ -16,7 +16,7 @@ from annotate_mcp.review import Review, Store
 from annotate_mcp.source.project import Project
 from tests.harness.waiting import run
 
-LOADS = 12
+LOADS = 21
 HOOKS = "import { installHooks } from './src/source/hooks'; installHooks('.')"
 # From the start of the navigation until the page has loaded and has that element.
 STOPWATCH = """window.ready = new Promise((resolve) => {
@@ -53,7 +53,7 @@ def look_up_times(agent, elements):
 
 
 def load_times(browser, url, selector):
-    """Median milliseconds and what the hooks add: by the clock, then of the main thread's processor time."""
+    """Median milliseconds, and the median of what the hooks add in pairs of turns."""
     building = (
         f"require('esbuild').buildSync({{stdin: {{contents: {HOOKS!r}, resolveDir: '.'}}, bundle: true}})"
     )
@@ -63,29 +63,17 @@ def load_times(browser, url, selector):
     assert "_debugStack" in hooks
     pages = [browser.new_page(), browser.new_page()]
     pages[1].add_init_script(hooks)
-    sessions = [page.context.new_cdp_session(page) for page in pages]
-    for page, session in zip(pages, sessions, strict=True):
+    for page in pages:
         page.add_init_script(STOPWATCH % selector)
         page.goto(url)
         page.evaluate("ready")
-        session.send("Performance.enable")
 
     def load(index):
-        start = thread_time(sessions[index])
         pages[index].reload()
-        return pages[index].evaluate("ready"), thread_time(sessions[index]) - start
+        return pages[index].evaluate("ready")
 
     rounds = [{index: load(index) for index in (turn % 2, 1 - turn % 2)} for turn in range(LOADS)]
     for page in pages:
         page.context.close()
-
-    def cells(clock):
-        plain, hooked = (statistics.median(each[index][clock] for each in rounds) for index in (0, 1))
-        return f"{plain:.0f}", f"{hooked / plain - 1:+.0%}"
-
-    return *cells(0), *cells(1)
-
-
-def thread_time(session):
-    metrics = session.send("Performance.getMetrics")["metrics"]
-    return next(1000 * each["value"] for each in metrics if each["name"] == "ThreadTime")
+    added = statistics.median(each[1] / each[0] - 1 for each in rounds)
+    return f"{statistics.median(each[0] for each in rounds):.0f}", f"{added:+.0%}"
