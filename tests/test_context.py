@@ -53,6 +53,16 @@ def test_a_mark_in_full_is_withheld_like_any_other(visit, agent, site):
     assert "No mark 99999" in agent.refused("annotate_list", mark_id=99999)
 
 
+def test_a_batch_has_the_errors_of_the_load_that_it_is_sent_from(visit, agent):
+    reviewer = visit(f"{BUTTONS}<script>console.error('On', performance.getEntries()[0].type)</script>")
+    mark = reviewer.pin("#save")
+    reviewer.page.reload()
+    reviewer.look_of(mark)
+    reviewer.send()
+    briefing = agent.call("annotate_wait").text
+    assert ("On reload" in briefing, "On navigate" in briefing) == (True, False)
+
+
 def test_a_batch_has_the_pages_errors_once_without_queries_or_bodies(visit, agent, site):
     failing = site.respond(b"secret body", "/api/cart", status=500)
     reviewer = visit(f"""{BUTTONS}<script>

@@ -61,6 +61,45 @@ def test_half_an_answer_is_kept_and_not_sent(taken, agent, leaving):
     assert "> Navy" in agent.call("annotate_wait").text
 
 
+def test_an_unsent_answer_is_listed_with_its_mark(taken, agent):
+    reviewer, mark = taken
+    agent.call("annotate_resolve", ids=[mark["id"]])
+    answer(reviewer, mark, "Still grey", "Escape")
+    until(lambda: "The reviewer is answering:\n> Still grey" in agent.call("annotate_list").text)
+
+
+def test_linking_keeps_the_thread_of_every_member(taken, agent):
+    reviewer, first = taken
+    second = reviewer.pin("#cancel", "Redder")
+    reviewer.send()
+    agent.call("annotate_wait")
+    agent.call("annotate_reply", mark_id=second["id"], text="Which red?")
+    answer(reviewer, second, "Crimson")
+    until(lambda: len(agent.field("replies")[1]) == 2)
+    reviewer.reopen(first)
+    reviewer.press("Link")
+    reviewer.mouse.click(*reviewer.number_of(second))
+    reviewer.press("Done")
+    until(lambda: all(agent.field("group")))
+    reviewer.send()
+    assert agent.call("annotate_wait").text.count("> Crimson") == 1
+
+
+def test_a_question_that_is_reworded_after_its_answer_is_still_a_question(visit, agent):
+    reviewer = visit(BUTTONS)
+    reviewer.begin_pin("#save", "Why")
+    reviewer.press("Question")
+    mark = reviewer.save()
+    reviewer.send()
+    agent.call("annotate_wait")
+    agent.call("annotate_reply", mark_id=mark["id"], text="Why what?")
+    reviewer.open_thread(mark)
+    reviewer.click(reviewer.note, across=0.9)
+    reviewer.write(" grey?")
+    reviewer.send()
+    assert "a question: reply, and change nothing" in agent.call("annotate_wait").text
+
+
 def test_a_resolved_mark_is_reopened_with_its_history_and_then_accepted(taken, agent):
     reviewer, mark = taken
     agent.call("annotate_resolve", ids=[mark["id"]], note="Now navy")

@@ -78,6 +78,45 @@ def test_a_marks_line_follows_an_edit_made_before_it_is_sent(visit, agent, site,
     assert place in briefing if place else "buy.js" not in briefing
 
 
+def test_a_line_does_not_pass_to_a_twin_that_is_put_in_above_it(visit, agent, site, write):
+    write("buy.js", code := "// A shop.\n" * 9 + BUTTON)
+    sections = json.loads(map_of("app/buy.js", code))
+    sections["sections"][0]["map"]["mappings"] = "AASA;AACA;AACA;AACA"
+    reviewer = visit(loading(bundle(site, site.respond(json.dumps(sections).encode()))))
+    assert found(reviewer, "button") == "app/buy.js:11"
+    lines = code.splitlines(keepends=True)
+    write("buy.js", "".join([*lines[:11], "button.append('Cancel');\n", *lines[10:]]))
+    listing = agent.call("annotate_list").text
+    assert "`app/buy.js:11`\n" not in listing
+    assert "app/buy.js" in listing
+
+
+def test_a_resolved_marks_line_follows_edits_too(visit, agent, site, write):
+    write("buy.js", BUTTON)
+    reviewer = visit(loading(bundle(site, site.respond(map_of("app/buy.js")))))
+    agent.call("annotate_resolve", ids=[reviewer.pin("button")["id"]])
+    write("buy.js", "// One.\n" + BUTTON)
+    assert "`app/buy.js:3`" in agent.call("annotate_list").text
+
+
+def test_the_agents_own_pin_has_its_line(visit, agent, write):
+    write("item.html", TEMPLATE)
+    visit(RENDERED)
+    agent.call("annotate_reply", target="h1", text="Larger?")
+    until(lambda: place_of(agent.marks[0]["elements"][0]) == "app/item.html:3?")
+
+
+@pytest.mark.parametrize(("root", "place"), [(None, "app/Buy.vue:2"), ("/elsewhere", "app/Buy.vue:2?")])
+def test_a_namesake_outside_the_project_gives_a_guess(visit, agent, write, root, place):
+    write("Buy.vue", "<template>\n<button>Buy</button>\n</template>")
+    file = json.dumps(f"{root or agent.project.as_posix()}/app/Buy.vue")
+    reviewer = visit(f"""<button id="buy">Buy</button><script>
+        const instance = {{ type: {{ __file: {file} }}, vnode: {{ props: null, ctx: null }} }};
+        Object.assign(buy, {{ __vnode: {{ props: null, ctx: instance }}, __vueParentComponent: instance }});
+    </script>""")
+    assert found(reviewer, "button") == place
+
+
 def test_a_line_whose_file_changed_unseen_is_a_guess(visit, agent, site, write):
     write("buy.js", BUTTON)
     assert found(visit(loading(bundle(site, site.respond(map_of("app/buy.js"))))), "button") == "app/buy.js:2"
@@ -238,7 +277,6 @@ def test_send_does_not_wait_for_a_look_up_and_the_agents_wait_does(visit, agent,
     reviewer.begin_pin("button", "Larger")
     reviewer.send()
     assert "source" not in agent.marks[0]["elements"][0]
-    until(lambda: (agent.folder / f"shots/{agent.marks[0]['id']}.png").exists())
     gate.set()
     assert "`app/button.js:2`" in waiting.result(10).text
 

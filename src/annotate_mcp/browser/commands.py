@@ -52,6 +52,7 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
         case protocol.DescribeBatch():
             services.editor.describe_batch(command.note)
         case protocol.Send():
+            await services.lookups.hear_problems(tab, services.review.state.with_groups(command.ids))
             # An agent in another process has not seen the files as they were.
             services.lookups.follow_edits()
             batch = services.editor.send(command.ids, command.note, services.lookups.take_problems)

@@ -60,6 +60,10 @@ class Inspector:
         self._top: Document | None = None
         self._targets: dict[Page | Frame, _Target] = {}
 
+    async def listen(self) -> None:
+        """To the document's problems, as any question does."""
+        await self._attach(self._page)
+
     async def find(self, frames: list[str], selector: str, tag: str) -> Subject:
         self._top = self._top or await top_document(self._page, self._attach)
         document = await self._top.inner(frames, self._attach)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from annotate_mcp.source.versions import Versions
 
 _FINISH_SECONDS = 2
+_LISTEN_SECONDS = 0.5
 _LOOK_UP_SECONDS = 30
 _MOST_STYLED = 3
 _MOST_PAGES = 100
@@ -61,15 +62,24 @@ class Lookups:
         self._unstored: dict[int, anyio.Event] = {}
 
     def start(self, tab: Tab, placement: Placement) -> Lookup:
-        document = self._documents.get(tab) or self._enter(tab)
-        self._problems[urls.route(tab.url)] = document.problems
-        if len(self._problems) > _MOST_PAGES:
-            del self._problems[next(iter(self._problems))]
+        document = self._document_in(tab)
         lookup = Lookup(placement, list(placement.elements))
         lookup.scope.deadline = anyio.current_time() + _LOOK_UP_SECONDS
         document.under_way.add(lookup.scope)
         self._tasks.start_soon(self._run, lookup, document)
         return lookup
+
+    async def hear_problems(self, tab: Tab, marks: list[Mark]) -> None:
+        """For marks that are sent from a later load of their page than they were placed on."""
+        from playwright.async_api import Error
+
+        if urls.route(tab.url) not in {urls.route(mark.url) for mark in marks}:
+            return
+        is_new, document = tab not in self._documents, self._document_in(tab)
+        if is_new:
+            with anyio.move_on_after(_LISTEN_SECONDS), suppress(Error, LookupError):
+                async with self._turn:
+                    await document.inspector.listen()
 
     def leave(self, tab: Tab) -> None:
         """The tab's document has gone. No answer is better than one about the next."""
@@ -90,7 +100,7 @@ class Lookups:
                     await unstored.wait()
 
     def follow_edits(self) -> None:
-        """Move the lines of open marks to where their files now have them."""
+        """Move the lines of marks to where their files now have them."""
         version_of = cache(lambda file: self._versions.of(file))
 
         def followed(source: Source | None) -> Source | None:
@@ -102,7 +112,7 @@ class Lookups:
                     update={"elements": [_with_sources(each, followed) for each in mark.elements]}
                 )
                 for mark in state.marks
-                if not mark.is_closed and any(followed(source) != source for source in _sources_of(mark))
+                if any(followed(source) != source for source in _sources_of(mark))
             ]
 
         # Whoever reads the store next hears of any fault in it.
@@ -127,6 +137,13 @@ class Lookups:
         from annotate_mcp.source.versions import Versions
 
         return Versions(self._settings.project)
+
+    def _document_in(self, tab: Tab) -> _Document:
+        document = self._documents.get(tab) or self._enter(tab)
+        self._problems[urls.route(tab.url)] = document.problems
+        if len(self._problems) > _MOST_PAGES:
+            del self._problems[next(iter(self._problems))]
+        return document
 
     def _enter(self, tab: Tab) -> _Document:
         from annotate_mcp.browser.inspector import Inspector

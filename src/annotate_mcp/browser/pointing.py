@@ -22,6 +22,7 @@ async def leave_pin(window: RunningWindow, services: Services, target: str, text
         if is_in_view := pin.viewport.box.holds(Box.at(pin.box.centre)):
             await services.shots.fill(capture, tab, pin.viewport.box)
     mark = services.conversation.pin(pin, url, text)
+    services.lookups.store_soon(mark, services.lookups.start(tab, pin))
     if is_in_view:
         services.shots.store_soon(mark, capture)
     element = mark.elements[0]

@@ -72,7 +72,7 @@ class Sighting(Value):
 
     viewport: Viewport
     marks: list[Sighted]
-    pin: Placement | None = None
+    pin: Proposed | None = None
     """On the look's `target`."""
 
     def of(self, mark_id: int) -> Sighted | None:

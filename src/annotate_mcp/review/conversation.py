@@ -65,7 +65,7 @@ def with_reply(mark: Mark, text: str) -> Mark:
     if not text.strip():
         return mark
     replies = [*mark.replies, Reply(author="agent", text=text.strip())]
-    return mark.model_copy(update={"replies": replies, "unread": True, "accepted": False})
+    return mark.model_copy(update={"replies": replies, "answered": True, "unread": True, "accepted": False})
 
 
 def require_words(text: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
@@ -28,7 +29,8 @@ class Editor:
             group = None
             if len(stored) + len(places) > 1:
                 group = next((mark.group for mark in stored if mark.group), groups.unused_group(state))
-            shared = {**dict(words), "group": group}
+            threads = dict.fromkeys(tuple(mark.replies) for mark in stored)
+            shared = {**dict(words), "group": group, "replies": [*chain.from_iterable(threads)]}
             members = [mark.model_copy(update=shared) for mark in stored]
             if places or members != stored:
                 members = state.unsent(members)
@@ -124,7 +126,9 @@ def require_room(state: State, count: int) -> None:
 
 def _sent(mark: Mark) -> Mark:
     said = [Reply(author="reviewer", text=mark.answer)] if mark.answer else []
-    return mark.model_copy(update={"status": "sent", "answer": "", "replies": mark.replies + said})
+    return mark.model_copy(
+        update={"status": "sent", "answer": "", "replies": mark.replies + said, "answered": False}
+    )
 
 
 def _only(state: State, mark_id: int) -> Mark:

@@ -245,6 +245,8 @@ class Mark(Placement, extra="allow"):
     """The reviewer changed it after sending it."""
     reopened: bool = False
     accepted: bool = False
+    answered: bool = False
+    """The agent has replied since it was last sent."""
     unread: bool = False
     """The agent has said something that the reviewer has not opened."""
     after: Literal["changed", "unchanged"] | None = None
@@ -267,7 +269,7 @@ class Mark(Placement, extra="allow"):
     @property
     def awaits_agent(self) -> bool:
         """An answer is all that a question asks for, and the agent's own pin asks it for nothing."""
-        is_settled = self.last_speaker == "agent" and (self.is_question or self.author == "agent")
+        is_settled = self.answered and (self.is_question or self.author == "agent")
         return self.status == "sent" and not is_settled
 
     @property

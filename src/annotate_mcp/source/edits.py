@@ -24,20 +24,20 @@ def carried(line: int, old: str, new: str) -> int | None:
 
 
 def _counterpart(index: int, ours: list[str], theirs: list[str]) -> int | None:
-    def context(other: int) -> int:
-        sides = (
-            (ours[index + 1 : index + _MOST_CONTEXT], theirs[other + 1 : other + _MOST_CONTEXT]),
-            (
-                ours[max(0, index - _MOST_CONTEXT) : index][::-1],
-                theirs[max(0, other - _MOST_CONTEXT) : other][::-1],
-            ),
-        )
-        return sum(_shared_start(*side) for side in sides)
+    """The line that no twin beats on either side. One put in above it has all that was above."""
 
-    ranked = sorted((context(other), other) for other, text in enumerate(theirs) if text == ours[index])
-    if not ranked or ranked[-1][0] < _LEAST_CONTEXT or (ranked[1:] and ranked[-2][0] == ranked[-1][0]):
-        return None
-    return ranked[-1][1]
+    def context(other: int) -> tuple[int, int]:
+        above = (
+            ours[max(0, index - _MOST_CONTEXT) : index][::-1],
+            theirs[max(0, other - _MOST_CONTEXT) : other][::-1],
+        )
+        below = ours[index + 1 : index + _MOST_CONTEXT], theirs[other + 1 : other + _MOST_CONTEXT]
+        return _shared_start(*above), _shared_start(*below)
+
+    contexts = {other: context(other) for other, text in enumerate(theirs) if text == ours[index]}
+    most = tuple(map(max, zip(*contexts.values(), strict=True)))
+    best = [other for other, sides in contexts.items() if sides == most]
+    return best[0] if len(best) == 1 and sum(most) >= _LEAST_CONTEXT else None
 
 
 def _shared_start(one: list[str], other: list[str]) -> int:

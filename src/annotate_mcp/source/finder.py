@@ -35,6 +35,7 @@ class _Lead:
     is_first: bool
     is_after_gap: bool
     """A step before it gave no sign of where it is written, so the element may be there."""
+    is_elsewhere: bool
 
     def file_of(self, line: Line) -> File:
         return next(file for file in self.files if file.name == line.file)
@@ -76,7 +77,8 @@ class Finder:
                 if original and lines is not None:
                     files = self._project.meant_by(original.path, original.text)
             if files:
-                yield _Lead(step, files, lines or [], step is steps[0], has_gap)
+                is_elsewhere = self._project.is_elsewhere(step.file or "")
+                yield _Lead(step, files, lines or [], step is steps[0], has_gap, is_elsewhere)
 
     def _creation(self, stack: int, tag: str) -> Source | None:
         """The innermost line that names the tag, so a helper that makes every element is passed over."""
@@ -104,7 +106,7 @@ def _follow(leads: list[_Lead], looks: Looks) -> Source | None:
     # Only Vue names a file and no line.
     is_contradicted = not confirmed and (lead.step.line, lead.step.stack) != (None, None)
     may_be_deeper = lead.is_after_gap and not (confirmed and _uses_package(lead, confirmed[0]))
-    return _as_guess(found) if is_contradicted or may_be_deeper else found
+    return _as_guess(found) if is_contradicted or may_be_deeper or lead.is_elsewhere else found
 
 
 def _use(outer: list[_Lead], looks: Looks) -> Source | None:

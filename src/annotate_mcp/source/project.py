@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from annotate_mcp.review.sources import Line
@@ -92,6 +92,11 @@ class Project:
             return [file for file in alike if _end_alike(path, f"/{file.name}")] or alike
         # Edited since, then. But a longer path that ends like one of ours may be another package's file.
         return [file for file in namesakes if f"/{file.name}".endswith(path)]
+
+    def is_elsewhere(self, file: str) -> bool:
+        """A whole path outside it: the project's file as a container has it, or else a namesake."""
+        is_whole = PureWindowsPath(file).root != ""
+        return is_whole and not _path_in(file).startswith(_path_in(self.root.as_posix()) + "/")
 
     def line(self, line: Line) -> str:
         file = self._file(line.file)
