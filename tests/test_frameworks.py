@@ -16,7 +16,7 @@ APPS = Path(__file__).with_name("apps")
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    assert (APPS / "node_modules/vite").exists(), "Run: uv run npm --prefix tests/apps ci"
+    assert (APPS / "node_modules/vite").exists(), "Run: npm --prefix tests/apps ci"
     folder = shutil.copytree(APPS / "vite", tmp_path_factory.mktemp("vite") / "shop")
     (folder / "node_modules").symlink_to(APPS / "node_modules", target_is_directory=True)
     (folder / "package.json").write_text('{"type": "module"}')

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
-from nodejs_wheel import node
 from playwright.sync_api import expect
 
+from tests.harness.node import node
 from tests.harness.site import serving
 from tests.samples import BUTTONS
 
@@ -14,9 +14,9 @@ APPS = Path(__file__).with_name("apps")
 
 @pytest.fixture(scope="module")
 def apps(tmp_path_factory):
-    assert (APPS / "node_modules").exists(), "Run: uv run npm --prefix tests/apps ci"
+    assert (APPS / "node_modules").exists(), "Run: npm --prefix tests/apps ci"
     folder = tmp_path_factory.mktemp("apps")
-    node(["build.mjs", str(folder)], cwd=APPS, check=True, return_completed_process=True)
+    node("build.mjs", folder, cwd=APPS)
     with serving(folder) as site:
         yield site
 

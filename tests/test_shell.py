@@ -27,6 +27,12 @@ def shell(tmp_path):
     return lambda *arguments: command_line(*arguments, cwd=tmp_path)
 
 
+def test_a_command_that_needs_no_window_loads_no_heavy_library(tmp_path):
+    timed = command_line("list", cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1").stderr
+    loaded = {line.rpartition(" ")[2] for line in timed.splitlines()}
+    assert loaded & {"pydantic", "playwright", "PIL", "mcp"} == {"pydantic"}
+
+
 def test_open_prints_each_batch_and_leaves_it_for_a_wait(tmp_path, display, playwright, site, shell):
     options = {"cwd": tmp_path, "browser_args": ["--remote-debugging-port=0"], **display}
     with running("--profile", "profile", "open", site.page(BUTTONS), **options) as window:

@@ -11,12 +11,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from nodejs_wheel import node, npm
+from tests.harness.dev_server import VITE
+from tests.harness.node import node, npm
 
-from tests.harness.dev_server import NODE, VITE
-
-QUIETLY = {"capture_output": True, "check": True, "return_completed_process": True}
-NEXT = [NODE, "node_modules/next/dist/bin/next", "dev", "--hostname", "127.0.0.1", "--port", "{port}"]
+NEXT = ["node", "node_modules/next/dist/bin/next", "dev", "--hostname", "127.0.0.1", "--port", "{port}"]
 STATIC = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "{port}"]
 
 
@@ -32,14 +30,14 @@ class App:
 
 def unpack(package, inner, folder):
     with tempfile.TemporaryDirectory() as scratch:
-        npm(["pack", "--silent", package], cwd=scratch, **QUIETLY)
+        npm("pack", "--silent", package, cwd=scratch)
         with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
             archive.extractall(scratch, filter="data")
         shutil.copytree(Path(scratch, "package", inner), folder, dirs_exist_ok=True)
 
 
 def install(folder, *packages):
-    npm(["install", "--no-audit", "--no-fund", "--legacy-peer-deps", *packages], cwd=folder, **QUIETLY)
+    npm("install", "--no-audit", "--no-fund", "--legacy-peer-deps", *packages, cwd=folder)
 
 
 def python_library(package, folder):
@@ -63,7 +61,7 @@ def create_vite(template, *packages):
 def create_vue(folder):
     unpack("create-vue@3.24.0", "", maker := folder.with_name("maker"))
     program = maker / json.loads((maker / "package.json").read_text())["bin"]["create-vue"]
-    node([str(program), "--router", "--force", folder.name], cwd=folder.parent, **QUIETLY)
+    node(str(program), "--router", "--force", folder.name, cwd=folder.parent)
     install(folder)
     return App(VITE, ["src"])
 

@@ -1,7 +1,5 @@
 """Points and boxes, shared by marks and pictures."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field

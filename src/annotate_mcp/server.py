@@ -8,6 +8,7 @@ from annotate_mcp.session import Session, open_session
 from annotate_mcp.settings import Settings
 from annotate_mcp.tools.plain import PlainServer
 from annotate_mcp.tools.review import review_tools
+lazy from annotate_mcp.tools.http import serve_http
 
 INSTRUCTIONS = """\
 A person, the reviewer, marks a live page in a browser window, and you fix what they mark.
@@ -38,6 +39,4 @@ async def serve(settings: Settings, http_port: int | None) -> None:
         if http_port is None:
             await server.run_stdio_async()
         else:
-            from annotate_mcp.tools.http import serve_http
-
             await serve_http(server, http_port, settings)

@@ -110,7 +110,7 @@ export class Review {
     if (this.#isWritingBatchNote) return;
     // Each is a write to the disk, so keys that come meanwhile share the next.
     this.#isWritingBatchNote = true;
-    for (let written: string | undefined; written !== this.batchNote.value; ) {
+    for (let written: string | undefined; written !== this.batchNote.value;) {
       written = this.batchNote.value;
       await this.attempt({ type: "describe batch", note: written });
     }

@@ -25,7 +25,7 @@ class Desk:
         if not self._preferences:
             try:
                 self._preferences = Preferences.model_validate_json(self._path.read_bytes())
-            except (OSError, ValidationError):
+            except OSError, ValidationError:
                 self._preferences = Preferences()
         return self._preferences
 

@@ -34,7 +34,7 @@ class Document:
         values = (each.get("value", {}) for each in listed["result"])
         return [value["objectId"] for value in values if value.get("subtype") == "node"]
 
-    async def inner(self, frames: list[str], attach: Attach) -> "Document":
+    async def inner(self, frames: list[str], attach: Attach) -> Document:
         """`frames` has a selector for each frame on the way. One that finds nothing is a LookupError."""
         if not frames:
             return self

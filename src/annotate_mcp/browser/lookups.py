@@ -1,16 +1,14 @@
 """Looks up sources and styles while the reviewer types, and stores them with their marks."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
 
 import anyio
 from anyio.abc import TaskGroup
+lazy from playwright.async_api import Error
 
 from annotate_mcp import urls
 from annotate_mcp.access import Access
@@ -20,12 +18,11 @@ from annotate_mcp.review import Store
 from annotate_mcp.review.models import Element, Mark, Placement, State
 from annotate_mcp.review.sources import Source
 from annotate_mcp.settings import Settings
-
-if TYPE_CHECKING:
-    from annotate_mcp.browser.inspector import Inspector
-    from annotate_mcp.browser.tab import Tab
-    from annotate_mcp.source.project import Project
-    from annotate_mcp.source.versions import Versions
+lazy from annotate_mcp.browser.inspector import Inspector
+lazy from annotate_mcp.browser.tab import Tab
+lazy from annotate_mcp.source.editors import open_line
+lazy from annotate_mcp.source.project import Project
+lazy from annotate_mcp.source.versions import Versions
 
 _FINISH_SECONDS = 2
 _LISTEN_SECONDS = 0.5
@@ -71,8 +68,6 @@ class Lookups:
 
     async def hear_problems(self, tab: Tab, marks: list[Mark]) -> None:
         """For marks that are sent from a later load of their page than they were placed on."""
-        from playwright.async_api import Error
-
         if urls.route(tab.url) not in {urls.route(mark.url) for mark in marks}:
             return
         is_new, document = tab not in self._documents, self._document_in(tab)
@@ -126,16 +121,12 @@ class Lookups:
         return summary(self._problems[route] for route in routes if route in self._problems)
 
     def open(self, source: Source | None) -> None:
-        from annotate_mcp.source.editors import open_line
-
         if not (source and (file := self._versions.path_of(source.file))):
             raise AnnotateError("That file is not in the project any more.")
         open_line(self._settings.editor, file, source.line)
 
     @cached_property
     def _versions(self) -> Versions:
-        from annotate_mcp.source.versions import Versions
-
         return Versions(self._settings.project)
 
     def _document_in(self, tab: Tab) -> _Document:
@@ -146,9 +137,6 @@ class Lookups:
         return document
 
     def _enter(self, tab: Tab) -> _Document:
-        from annotate_mcp.browser.inspector import Inspector
-        from annotate_mcp.source.project import Project
-
         settings = self._settings
         self._project = self._project or Project(settings.project, is_empty=not settings.has_project)
         problems = Problems(urls.origin(tab.url))
@@ -193,11 +181,13 @@ class Lookups:
                 del self._unstored[mark.id]
 
 
-@dataclass
 class _Document:
-    inspector: Inspector
-    problems: Problems
-    under_way: set[anyio.CancelScope] = field(default_factory=set)
+    """A dataclass would read its annotations, and so load Playwright."""
+
+    def __init__(self, inspector: Inspector, problems: Problems) -> None:
+        self.inspector = inspector
+        self.problems = problems
+        self.under_way: set[anyio.CancelScope] = set()
 
 
 def _sources_of(mark: Mark) -> list[Source]:
@@ -215,8 +205,6 @@ def _with_sources(element: Element, change: Callable[[Source | None], Source | N
 
 
 async def _look_up(lookup: Lookup, inspector: Inspector, versions: Versions) -> None:
-    from playwright.async_api import Error
-
     placement = lookup.placement
     frames = [frame.selector for frame in placement.frame.path] if placement.frame else []
     # After the first, a pin's elements are only those around it.

@@ -1,16 +1,13 @@
 """One document's console errors and failed requests, each in a line with no query string and no body."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from playwright.async_api import CDPSession
 
 from annotate_mcp.review import markdown
-
-if TYPE_CHECKING:
-    from playwright.async_api import CDPSession
 
 MOST_PROBLEMS = 5
 MOST_PROBLEM_BYTES = 160

@@ -1,12 +1,8 @@
 """Takes and stores the pictures of marks. Pixel work runs off the event loop."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 import anyio
 from anyio.abc import TaskGroup
@@ -15,22 +11,21 @@ from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
 from annotate_mcp.review import Publisher, Store
 from annotate_mcp.review.models import Batch, Mark
-
-if TYPE_CHECKING:
-    from annotate_mcp.browser.tab import Tab
-    from annotate_mcp.imaging import Picture
+lazy from annotate_mcp.browser import ink
+lazy from annotate_mcp.browser.tab import Tab
+lazy from annotate_mcp.imaging import Picture
 
 _FINISH_SECONDS = 2
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass
 class Capture:
-    """What a tab showed when a mark was placed."""
+    """What a tab showed when a mark was placed. A dataclass would load Pillow for its annotation."""
 
-    picture: Picture | None = None
-    done: anyio.Event = field(default_factory=anyio.Event)
+    def __init__(self) -> None:
+        self.picture: Picture | None = None
+        self.done = anyio.Event()
 
 
 class Shots:
@@ -76,8 +71,6 @@ class Shots:
                 await anyio.sleep(0.02)
 
     async def _store_shots(self, mark: Mark, capture: Capture, stored: anyio.Event) -> None:
-        from annotate_mcp.browser import ink
-
         try:
             await capture.done.wait()
             if capture.picture:
@@ -99,8 +92,6 @@ class Shots:
 
 
 async def _decode(png: bytes | None, area: Box, capture: Capture) -> None:
-    from annotate_mcp.imaging import Picture
-
     try:
         if png:
             capture.picture = await anyio.to_thread.run_sync(Picture.decode, png, area)

@@ -1,9 +1,5 @@
 """The review window over the server's life: closed, open, closed by the reviewer, open again."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import anyio
 from anyio.abc import TaskStatus
 
@@ -13,9 +9,8 @@ from annotate_mcp.browser.services import Services
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.models import Batch
 from annotate_mcp.settings import Settings
-
-if TYPE_CHECKING:
-    from annotate_mcp.browser.running import RunningWindow
+lazy from annotate_mcp.browser.pointing import leave_pin
+lazy from annotate_mcp.browser.running import RunningWindow, running_window
 
 
 class ReviewWindow:
@@ -58,8 +53,6 @@ class ReviewWindow:
 
     async def leave_pin(self, target: str, text: str) -> str:
         if self.running:
-            from annotate_mcp.browser.pointing import leave_pin
-
             return await leave_pin(self.running, self._services, target, text)
         self._services.presence.refresh()
         if self._services.presence.window_is_open:
@@ -77,8 +70,6 @@ class ReviewWindow:
             await self._services.shots.finish_elsewhere(batch)
 
     async def _run(self, progress: Progress, task_status: TaskStatus[None]) -> None:
-        from annotate_mcp.browser.running import running_window
-
         self._exited = exited = anyio.Event()
         try:
             async with running_window(self._settings, self._services, progress) as window:

@@ -15,6 +15,10 @@ from annotate_mcp.clients import CLIENTS, HOUR, LONGEST_PARK_SECONDS
 from annotate_mcp.errors import AnnotateError, first_problem
 from annotate_mcp.review import StatusFilter
 from annotate_mcp.settings import Settings
+lazy from annotate_mcp import server
+lazy from annotate_mcp.cli.demo import run_demo
+lazy from annotate_mcp.cli.doctor import examine
+lazy from annotate_mcp.cli.setup import add_server, client_called
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -59,8 +63,6 @@ def serve(
             first_problem(error), param_hint="an option or ANNOTATE_ variable"
         ) from error
     if context.invoked_subcommand is None:
-        from annotate_mcp import server
-
         anyio.run(server.serve, context.obj, http)
 
 
@@ -71,8 +73,6 @@ def demo(
     picture: Annotated[Path | None, typer.Option(help="Save a picture of the scripted review here.")] = None,
 ) -> None:
     """Review the bundled sample app, and print each batch as an agent would get it."""
-    from annotate_mcp.cli.demo import run_demo
-
     anyio.run(run_demo, context.obj, scripted or picture is not None, picture)
 
 
@@ -152,8 +152,6 @@ def export(
 @app.command()
 def init(context: typer.Context, client: Annotated[str, typer.Argument(help=", ".join(CLIENTS))]) -> None:
     """Add the server to this project's configuration for a client."""
-    from annotate_mcp.cli.setup import add_server, client_called
-
     if not (known := client_called(client)):
         raise typer.BadParameter(f"Give one of {', '.join(CLIENTS)}.", param_hint="CLIENT")
     typer.echo(add_server(known, context.obj.project))
@@ -162,8 +160,6 @@ def init(context: typer.Context, client: Annotated[str, typer.Argument(help=", "
 @app.command()
 def doctor(context: typer.Context) -> None:
     """Check the browser, the display, the folder and the configuration, and name each fix."""
-    from annotate_mcp.cli.doctor import examine
-
     if not anyio.run(examine, context.obj):
         raise typer.Exit(1)
 

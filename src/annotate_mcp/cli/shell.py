@@ -15,6 +15,7 @@ from annotate_mcp.review.models import Mark
 from annotate_mcp.review.wording import count_of
 from annotate_mcp.session import Session, open_session
 from annotate_mcp.settings import Settings
+lazy from annotate_mcp.review.report import write_report
 
 HOW_TO_MARK = "Alt+C pins a note, Alt+P draws, Ctrl+Enter sends. Close the window to finish."
 
@@ -103,8 +104,6 @@ async def resolve(settings: Settings, ids: list[int], note: str, *, dismiss: boo
 async def export(
     settings: Settings, output: Path | None, status: StatusFilter, path: str | None, *, overwrite: bool
 ) -> None:
-    from annotate_mcp.review.report import write_report
-
     async with _session(settings) as session:
         if not (marks := session.review.find(status, path)):
             raise AnnotateError(

@@ -1,7 +1,5 @@
 """A picture that knows which part of a page it shows."""
 
-from __future__ import annotations
-
 import io
 import math
 from dataclasses import dataclass

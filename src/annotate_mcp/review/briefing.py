@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import jinja2
 
 from annotate_mcp.review import markdown
 from annotate_mcp.review.groups import by_note
@@ -16,9 +17,6 @@ from annotate_mcp.review.presence import Presence
 from annotate_mcp.review.roster import SHELL
 from annotate_mcp.review.store import Store
 from annotate_mcp.review.wording import count_of, name_ids
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 ANSWER_BYTES = 24_000  # What every client shows of one result.
 _FRAME_BYTES = 2_600  # Of those, for the page's problems and the lines around the notes.
@@ -212,9 +210,7 @@ class Briefings:
             self._templates.get_template(name)
 
     @cached_property
-    def _templates(self) -> "Environment":
-        import jinja2
-
+    def _templates(self) -> jinja2.Environment:
         templates = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__),
             undefined=jinja2.StrictUndefined,

@@ -25,7 +25,7 @@ class Card(Value):
     """When `state` turns to asleep, in seconds of the epoch."""
     has_window: bool = False
 
-    def now(self) -> "Card":
+    def now(self) -> Card:
         is_over = self.until is not None and self.until <= time.time()
         return Card(has_window=self.has_window) if is_over else self
 

@@ -1,7 +1,5 @@
 """Where in the project an element comes from, and what styles it. The server finds these, never a page."""
 
-from __future__ import annotations
-
 from annotate_mcp.geometry import Value
 
 

@@ -177,7 +177,7 @@ class Store:
         aside = self._set_aside("damaged", damaged)
         try:
             state = self._codec.decode(self._backup.read_bytes())
-        except (FileNotFoundError, DamagedError, ForeignError):
+        except FileNotFoundError, DamagedError, ForeignError:
             state = self._state
         outcome = (
             f"The last good copy is in use, with {count_of(len(state.marks), 'mark')}."
@@ -197,7 +197,7 @@ class Store:
     def _stamp_on_disk(self) -> _Stamp:
         try:
             return _stamp_of(self.path.stat())
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
 
     @contextmanager

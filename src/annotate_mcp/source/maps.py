@@ -1,7 +1,5 @@
 """Reads source maps, index maps included, as ECMA-426 lays them down."""
 
-from __future__ import annotations
-
 import bisect
 import string
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Finds the tags in HTML, JSX, Vue, Svelte, server templates and scripts' strings, by one lenient reading."""
 
-from __future__ import annotations
-
 import html
 import re
 from dataclasses import dataclass, field

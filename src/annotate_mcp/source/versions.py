@@ -28,7 +28,7 @@ class Versions:
             if not (path := self.path_of(name)) or path.stat().st_size > MOST_FILE_BYTES:
                 return None
             content = path.read_bytes()
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
         version = hashlib.sha256(content).hexdigest()[:12]
         self._texts[version] = self._texts.pop(version, "") or content.decode(errors="replace")

@@ -2,15 +2,13 @@
 
 import itertools
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import anyio
 from mcp.server.mcpserver import Context
 
 from annotate_mcp.clients import PROGRESS_SECONDS
 from annotate_mcp.errors import AnnotateError
-
-T = TypeVar("T")
 
 
 class Reporter:
@@ -25,7 +23,7 @@ class Reporter:
     async def say(self, message: str) -> None:
         await self._context.report_progress(next(self._steps), message=message)
 
-    async def during(self, work: Callable[[], Awaitable[T]], message: str) -> T:
+    async def during[T](self, work: Callable[[], Awaitable[T]], message: str) -> T:
         async def repeat() -> None:
             while True:
                 await self.say(message)

@@ -7,6 +7,7 @@ import anyio
 from mcp.types import CallToolResult, ImageContent, TextContent
 
 from annotate_mcp.clients import RESULT_PICTURE_BYTES
+lazy from annotate_mcp.imaging import encode_within
 
 
 def text(words: str) -> CallToolResult:
@@ -21,8 +22,6 @@ async def illustrated(words: str, pngs: Sequence[bytes]) -> CallToolResult:
 
 
 def _pictures(pngs: Sequence[bytes]) -> list[ImageContent]:
-    from annotate_mcp.imaging import encode_within
-
     all_fit = sum(map(len, pngs)) <= RESULT_PICTURE_BYTES
     share = RESULT_PICTURE_BYTES // (1 if all_fit else len(pngs))
     encoded = (encode_within(png, share) for png in pngs)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, Literal, ParamSpec
+from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.tools import Tool
@@ -19,8 +19,8 @@ from annotate_mcp.settings import Settings
 from annotate_mcp.tools import results
 from annotate_mcp.tools.plain import tool
 from annotate_mcp.tools.progress import Reporter
-
-P = ParamSpec("P")
+lazy from annotate_mcp.browser.compare_view import compare_view
+lazy from annotate_mcp.browser.views import mark_view, page_view
 
 MarkIds = Annotated[list[int], BeforeValidator(lambda ids: ids if isinstance(ids, list) else [ids])]
 Side = Annotated[int, Field(ge=100, le=8000)]
@@ -92,9 +92,6 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
         """See the review window's page with its marks drawn, or with `mark_id` that mark's crop, as it is now
         or as it was marked. To check a fix, use view="compare": it waits for the hot update, and shows before
         and after side by side."""
-        from annotate_mcp.browser.compare_view import compare_view
-        from annotate_mcp.browser.views import mark_view, page_view
-
         if mark_id is not None:
             [mark] = review.get([mark_id])
             handoff.acknowledge_marks([mark_id])
@@ -152,7 +149,7 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
             briefing, [path.read_bytes() for path in shots[: clients.RESULT_PICTURES]]
         )
 
-    def current(
+    def current[**P](
         function: Callable[P, Awaitable[CallToolResult]], *, survey: Literal["before", "after", "itself"]
     ) -> Callable[P, Awaitable[CallToolResult]]:
         """When a tool returns, the files are current, positions included."""
