@@ -30,7 +30,7 @@ def test_a_nosy_page_learns_writes_sends_and_deletes_nothing(visit, agent, site)
         reviewer.take(tool)
         assert not reviewer.page.evaluate("(words) => knows(words)", SECRET)
         reviewer.page.evaluate("([words, instead]) => playBack(words, instead)", [SECRET, "forged"])
-    assert "Nothing was sent" in agent.call("annotate_wait", timeout_seconds=0.5).text
+    assert "Nothing new was sent" in agent.call("annotate_wait", timeout_seconds=0.5).text
     assert agent.store == before
     # The page does learn what is typed into the page itself, so it could have failed this test.
     reviewer.take("Erase")
