@@ -24,6 +24,7 @@ def test_a_nosy_page_learns_writes_sends_and_deletes_nothing(visit, agent, site)
     type_a_note("#other")
     reviewer.save()
     expect(reviewer.open_list()).to_contain_text(SECRET)
+    reviewer.until(lambda: agent.marks[0].get("after"))
     before = agent.store
 
     for tool in ("Erase", "Comment"):
