@@ -40,6 +40,21 @@ def test_shift_click_gathers_places_and_the_agent_gets_one_note(visit, agent):
     assert agent.field("status") == ["resolved"] * 3
 
 
+def test_a_mark_made_while_the_first_is_still_being_saved_joins_it(visit, agent):
+    reviewer, server = visit(SPREAD), agent.process()
+    reviewer.begin_pin("#a", "Same size")
+    server.suspend()
+    try:
+        reviewer.press("Link")
+        reviewer.take("Box")
+        reviewer.drag([(540, 60), (660, 130)])
+    finally:
+        server.resume()
+    expect(reviewer.note).to_have_value("Same size")
+    reviewer.press("Done")
+    until(lambda: agent.field("note") == ["Same size"] * 2)
+
+
 def test_link_joins_every_mark_picked_or_made_until_done(visit, agent):
     reviewer = visit(SPREAD)
     earlier = reviewer.pin("#d", "Earlier words")

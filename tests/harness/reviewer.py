@@ -141,6 +141,7 @@ class Reviewer:
         page.goto(url or self.url)
         there = Reviewer(page, self.agent)
         expect(there.button("Comment")).to_be_visible()
+        there.come_to_front()
         return there
 
     def draw(self, points, words="", tool="Pencil"):

@@ -6,6 +6,8 @@ import { idsOf, type Review } from "./review";
 /** The mode in which every mark picked or made joins one group. */
 export class Linking {
   readonly step = signal<"off" | "linking" | "unlinking">("off");
+  /** Until the notes that were closed are stored, it is not known what the group is. */
+  settled = Promise.resolve();
   readonly #review: Review;
   readonly #drafts: Drafts;
   /** Stored marks that have been in the group. The first that is left stands for it. */
@@ -35,11 +37,13 @@ export class Linking {
     if (!draft?.isEmpty) await this.closeNote();
   }
 
-  async closeNote(): Promise<void> {
-    const ids = await this.#drafts.close();
-    if (!this.isOn) return;
-    this.#known.value = [...new Set([...this.#known.value, ...(ids ?? [])])];
-    if (!this.#target.value && !this.#drafts.open.value) this.step.value = "off";
+  closeNote(): Promise<void> {
+    this.settled = Promise.all([this.#drafts.close(), this.settled]).then(([ids]) => {
+      if (!this.isOn) return;
+      this.#known.value = [...new Set([...this.#known.value, ...(ids ?? [])])];
+      if (!this.#target.value && !this.#drafts.open.value) this.step.value = "off";
+    });
+    return this.settled;
   }
 
   async end(): Promise<void> {

@@ -28,6 +28,7 @@ export function directPageSide(controls: Controls): void {
 /** What could store, reword, send or erase a mark needs the reviewer's act in the panel first. */
 async function consider(message: FromPage, controls: Controls): Promise<void> {
   const { page, review, linking } = controls;
+  if (linking.isOn && (message.type === "placed" || message.type === "picked")) await linking.settled;
   switch (message.type) {
     case "shortcut":
       if (isMarkingTool(message.shortcut)) controls.takeAsTold(message.shortcut);
