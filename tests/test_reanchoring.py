@@ -128,8 +128,7 @@ def test_a_mark_in_a_virtual_list_stays_with_its_row_and_not_its_node(visit, lab
     pin = reviewer.pin(marked)
 
     def scroll_to(top):
-        reviewer.mouse.move(*reviewer.point("#pane", across=0.9))
-        reviewer.mouse.wheel(0, top - reviewer.page.evaluate("pane.scrollTop"))
+        reviewer.page.evaluate(f"pane.scrollTop = {top}")
         reviewer.page.wait_for_selector(f"li:first-child[data-number='{top // 40}']")
 
     scroll_to(80)
