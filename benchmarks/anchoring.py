@@ -5,16 +5,13 @@ It reports on the held-out sites. When changing the anchoring, look only at thos
 
 import shutil
 import sys
-import tarfile
-import tempfile
 from collections import Counter
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.rig import heading, row, spread
+from benchmarks.rig import heading, row, spread, unpacked
 from tests.harness.agent import OFFLINE
 from tests.harness.node import npm
 from tests.harness.site import serving
@@ -57,15 +54,6 @@ ROUNDS = 5  # Of each kind of edit on each page.
 OUTCOMES = ("right", "detached", "wrong")
 MARKS = 40
 ELEMENTS = 20_000
-
-
-@contextmanager
-def unpacked(package):
-    with tempfile.TemporaryDirectory() as folder:
-        packed = npm("pack", "--silent", package, cwd=folder).strip()
-        with tarfile.open(Path(folder, packed)) as archive:
-            archive.extractall(folder, filter="data")
-        yield Path(folder, "package")
 
 
 def trials_on(page, bundle, site):

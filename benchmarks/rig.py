@@ -26,13 +26,19 @@ def reviewing(project=None):
 
 
 @contextmanager
-def third_party_site():
+def unpacked(package):
+    """The folder of a package from npm."""
     with tempfile.TemporaryDirectory() as folder:
-        npm("pack", "gentelella@4.2.0", cwd=folder)
-        with tarfile.open(Path(folder, "gentelella-4.2.0.tgz")) as archive:
+        packed = npm("pack", "--silent", package, cwd=folder).strip()
+        with tarfile.open(Path(folder, packed)) as archive:
             archive.extractall(folder, filter="data")
-        with serving(Path(folder, "package", "dist")) as site:
-            yield site
+        yield Path(folder, "package")
+
+
+@contextmanager
+def third_party_site():
+    with unpacked("gentelella@4.2.0") as folder, serving(folder / "dist") as site:
+        yield site
 
 
 def row(*cells):

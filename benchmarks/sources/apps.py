@@ -5,12 +5,11 @@ import re
 import shutil
 import subprocess
 import sys
-import tarfile
-import tempfile
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from benchmarks.rig import unpacked
 from tests.harness.dev_server import VITE
 from tests.harness.node import node, npm
 
@@ -29,11 +28,8 @@ class App:
 
 
 def unpack(package, inner, folder):
-    with tempfile.TemporaryDirectory() as scratch:
-        npm("pack", "--silent", package, cwd=scratch)
-        with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
-            archive.extractall(scratch, filter="data")
-        shutil.copytree(Path(scratch, "package", inner), folder, dirs_exist_ok=True)
+    with unpacked(package) as whole:
+        shutil.copytree(whole / inner, folder, dirs_exist_ok=True)
 
 
 def install(folder, *packages):
