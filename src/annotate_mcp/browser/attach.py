@@ -42,4 +42,13 @@ async def give_back(pages: list[Page]) -> None:
     with anyio.move_on_after(CLOSE_SECONDS, shield=True):
         for page in pages:
             with suppress(Error):
-                await (page.close() if len(page.context.pages) > 1 else page.goto("about:blank"))
+                await (page.goto("about:blank") if await _is_last(page) else page.close())
+
+
+async def _is_last(page: Page) -> bool:
+    """The browser is asked, because Playwright's own list may still hold a tab that has just been closed."""
+    assert page.context.browser is not None
+    session = await page.context.browser.new_browser_cdp_session()
+    tabs = await session.send("Target.getTargets", {"filter": [{"type": "page"}]})
+    await session.detach()
+    return len(tabs["targetInfos"]) <= 1
