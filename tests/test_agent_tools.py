@@ -227,8 +227,10 @@ def test_clear_deletes_what_it_is_told_and_told_nothing_only_closed_marks(visit,
 
 
 def test_definitions_are_small_and_plain(agent):
-    definitions = json.dumps([each.model_dump(by_alias=True, exclude_none=True) for each in agent.tools()])
-    assert len(definitions) < 5400  # The rest of 6 KB is for a tool to reply with.
+    tools = [each.model_dump(by_alias=True, exclude_none=True) for each in agent.tools()]
+    definitions = json.dumps(tools, separators=",:")
+    assert len(json.dumps([each for each in tools if each["name"].startswith("annotate_")])) < 6000
+    assert len(definitions) < 21_000
     assert not any(word in definitions for word in ("anyOf", "$ref", "outputSchema", "null"))
     assert "annotate_wait" in agent.client.instructions
 

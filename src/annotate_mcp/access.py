@@ -1,12 +1,16 @@
-"""The one rule for which pages the agent may see."""
+"""The one rule for which pages, hosts and files the agent may use."""
 
+import os
 import re
+from pathlib import Path
 from urllib.parse import urlsplit
+lazy import difflib
 
 from annotate_mcp import urls
 from annotate_mcp.changes import Changes
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import Review
+from annotate_mcp.settings import Settings
 
 _LOOPBACK = r"\w+://(?:(?:[^/]*\.)?localhost|127(?:\.\d+){3}|\[::1\]):\w+"
 
@@ -28,16 +32,18 @@ class Access:
         address = f"{site.scheme}://{site.netloc.removesuffix(f':{port}')}:{port}"
         return bool(site.hostname and re.match(self.own_origins, address))
 
+    def may_drive(self, url: str) -> bool:
+        """To act on a page, or to fetch a file."""
+        return self.is_own(url) or urls.origin(url) in self._allowed_origins
+
     def may_read(self, url: str) -> bool:
-        origin = urls.origin(url)
-        return (
-            self.is_own(url)
-            or origin in self._allowed_origins
-            or origin in self._review.state.reviewed_origins
-        )
+        return self.may_drive(url) or urls.origin(url) in self._review.state.reviewed_origins
+
+    def require_drive(self, url: str) -> None:
+        if not self.may_drive(url):
+            raise self._ask_for(url)
 
     def require_read(self, url: str) -> None:
-        """Refuse unless the agent may see `url`, and have the panel offer Allow."""
         if self.may_read(url):
             return
         if url.startswith("chrome-error:"):
@@ -46,11 +52,15 @@ class Access:
             raise AnnotateError(
                 "The tab is blank or shows the browser's own page. Call annotate_open with a url."
             )
+        raise self._ask_for(url)
+
+    def _ask_for(self, url: str) -> AnnotateError:
+        """Has the panel offer Allow, and returns the refusal."""
         origin = urls.origin(url)
         if origin not in self.asked:
             self.asked += (origin,)
             self._changes.announce()
-        raise AnnotateError(
+        return AnnotateError(
             f"{urlsplit(origin).netloc or origin} is not allowed. The reviewer can press Allow in the "
             "review window, or add it to ANNOTATE_ALLOWED_HOSTS."
         )
@@ -60,6 +70,68 @@ class Access:
             self._allowed_origins.add(origin)
         self.asked = tuple(other for other in self.asked if other != origin)
         self._changes.announce()
+
+
+class FileAccess:
+    """Takes paths as people type them, and gives them back with their links resolved."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._project = settings.project
+        self._allowed = [(settings.project / folder).resolve() for folder in settings.allowed_paths]
+        self._usable = [settings.project, *self._allowed] if settings.has_project else self._allowed
+        # The state folders hold the profiles and tokens of every project.
+        self._secret = [settings.profile_folder, settings.state_folder.parent]
+
+    def to_read(self, typed: str) -> Path:
+        path = self._permitted(typed)
+        if not path.is_file():
+            raise AnnotateError(_not_a_file(path))
+        return path
+
+    def to_send_away(self, typed: str) -> Path:
+        """A file for a host other than loopback. The project's own are not given out unasked."""
+        path = self.to_read(typed)
+        if not any(map(path.is_relative_to, self._allowed)):
+            raise AnnotateError(
+                f"{path} may not leave this machine. Add its folder to ANNOTATE_ALLOWED_PATHS."
+            )
+        return path
+
+    def to_write(self, typed: str, *, overwrite: bool) -> Path:
+        path = self._permitted(typed)
+        if path.is_dir():
+            raise AnnotateError(f"{path} is a folder. Name a file in it.")
+        if path.exists() and not overwrite:
+            raise AnnotateError(f"{path} exists. Give another name, or overwrite=true to replace it.")
+        return path
+
+    def _permitted(self, typed: str) -> Path:
+        path = self._resolved(typed)
+        if not any(map(path.is_relative_to, self._usable)):
+            raise AnnotateError(f"{path} is outside the project. Add its folder to ANNOTATE_ALLOWED_PATHS.")
+        # By identity, because some file systems ignore case.
+        secret = [folder for folder in self._secret if folder.exists()]
+        if any(part.exists() and any(map(part.samefile, secret)) for part in (path, *path.parents)):
+            raise AnnotateError(f"{path} is among the browser's own files, which no tool may use.")
+        return path
+
+    def _resolved(self, typed: str) -> Path:
+        """File managers copy a path in quotes or as a URL, and terminals with its spaces escaped."""
+        name = typed.strip().strip("\"'")
+        if os.name == "posix":
+            name = re.sub(r"\\([ ()&'])", r"\1", name)
+        try:
+            path = Path.from_uri(name) if name.startswith("file:") else Path(name).expanduser()
+            return (self._project / path).resolve()
+        except (ValueError, RuntimeError, OSError) as error:
+            raise AnnotateError(f"{typed[:200]!r} is not a path. Give one such as shots/home.png.") from error
+
+
+def _not_a_file(path: Path) -> str:
+    if path.exists():
+        return f"{path} is not a file. Name one."
+    near = difflib.get_close_matches(path.name, [other.name for other in path.parent.glob("*")], 1, 0.8)
+    return f"There is no file {path}. " + (f"Did you mean {near[0]}?" if near else "Check the path.")
 
 
 def _pattern(entry: str) -> str:

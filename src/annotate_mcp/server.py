@@ -6,9 +6,13 @@ from mcp.server.mcpserver.prompts import Prompt
 
 from annotate_mcp.session import Session, open_session
 from annotate_mcp.settings import Settings
+from annotate_mcp.tools.image import image_tools
+from annotate_mcp.tools.media import media_tools
 from annotate_mcp.tools.plain import PlainServer
 from annotate_mcp.tools.review import review_tools
 lazy from annotate_mcp.tools.http import serve_http
+
+_TOOL_SETS = {"review": review_tools, "image": image_tools, "media": media_tools}
 
 INSTRUCTIONS = """\
 A person, the reviewer, marks a live page in a browser window, and you fix what they mark.
@@ -28,8 +32,16 @@ def review(url: str = "") -> str:
 
 
 def server_for(session: Session, settings: Settings) -> PlainServer:
-    server = PlainServer("annotate", version("annotate-mcp"), INSTRUCTIONS, review_tools(session, settings))
-    server.add_prompt(Prompt.from_function(review))
+    tools = [
+        tool
+        for name, build in _TOOL_SETS.items()
+        if name in settings.tools
+        for tool in build(session, settings)
+    ]
+    reviews = "review" in settings.tools
+    server = PlainServer("annotate", version("annotate-mcp"), INSTRUCTIONS if reviews else "", tools)
+    if reviews:
+        server.add_prompt(Prompt.from_function(review))
     return server
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import anyio
 
-from annotate_mcp.access import Access
+from annotate_mcp.access import Access, FileAccess
 from annotate_mcp.browser.desk import Desk
 from annotate_mcp.browser.lookups import Lookups
 from annotate_mcp.browser.services import Services
@@ -104,6 +104,7 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
                 briefings=briefings,
                 publisher=publisher,
                 access=access,
+                files=FileAccess(settings),
                 shots=Shots(store, publisher, tasks),
                 lookups=Lookups(settings, store, access, tasks),
                 desk=Desk(settings.profile_folder, changes),

@@ -4,7 +4,7 @@ import hashlib
 import os
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat
@@ -13,9 +13,21 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
 
+ToolSet = Literal["review", "image", "media"]
+
 
 def _split_commas(value: str | list[str]) -> list[str]:
     return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _split_folders(value: str | list[str]) -> list[str]:
+    parts = value.split(",") if isinstance(value, str) else value
+    return [folder for part in parts if (folder := part.strip().strip("\"'"))]
+
+
+def _tool_sets(value: str | list[str]) -> list[str]:
+    names = [name.lower() for name in _split_commas(value)]
+    return list(get_args(ToolSet)) if names in ([], ["all"]) else names
 
 
 def _split_arguments(value: str | list[str]) -> list[str]:
@@ -49,6 +61,9 @@ def _existing_folder(path: Path) -> Path:
     return folder
 
 
+PreviewSide = Annotated[
+    int, Field(ge=1, le=8000), BeforeValidator(lambda value: 384 if value == "" else value)
+]
 OptionalPath = Annotated[
     Path | None,
     BeforeValidator(lambda value: value or None),
@@ -70,6 +85,12 @@ class Settings(BaseSettings):
     client_timeout: Annotated[PositiveFloat | None, BeforeValidator(lambda value: value or None)] = None
     http_token: str = ""
     allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_split_commas)] = []
+    allowed_paths: Annotated[
+        list[Annotated[Path, AfterValidator(_expanded)]], NoDecode, BeforeValidator(_split_folders)
+    ] = []
+    tools: Annotated[list[ToolSet], NoDecode, BeforeValidator(_tool_sets)] = []
+    max_width: PreviewSide = 384
+    max_height: PreviewSide = 384
     editor: Annotated[list[str], NoDecode, BeforeValidator(_split_arguments)] = []
 
     @property

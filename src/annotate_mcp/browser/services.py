@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from anyio.abc import TaskGroup
 
-from annotate_mcp.access import Access
+from annotate_mcp.access import Access, FileAccess
 from annotate_mcp.browser.desk import Desk
 from annotate_mcp.browser.lookups import Lookups
 from annotate_mcp.browser.shots import Shots
@@ -38,6 +38,7 @@ class Services:
     briefings: Briefings
     publisher: Publisher
     access: Access
+    files: FileAccess
     shots: Shots
     lookups: Lookups
     desk: Desk

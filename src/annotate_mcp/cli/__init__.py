@@ -48,6 +48,12 @@ def serve(
     allowed_hosts: Annotated[
         str | None, typer.Option(help="Hosts the agent may see, besides loopback.")
     ] = None,
+    allowed_paths: Annotated[
+        str | None, typer.Option(help="Folders that tools may use, besides the project.")
+    ] = None,
+    tools: Annotated[str | None, typer.Option(help="The tool sets to offer, such as review,image.")] = None,
+    max_width: Annotated[int | None, typer.Option(help="The width of previews.")] = None,
+    max_height: Annotated[int | None, typer.Option(help="The height of previews.")] = None,
     editor: Annotated[str | None, typer.Option(help="The command that opens a source line.")] = None,
 ) -> None:
     """Mark what is wrong on any live page and hand it to your coding agent.

@@ -13,6 +13,8 @@ from pydantic import ValidationError
 from annotate_mcp.errors import AnnotateError, first_problem
 
 _ALIASES = {"markId": "mark_id"}
+# Besides what some clients reject, what would cost every conversation tokens and tell a model nothing.
+_UNPUBLISHED = {"$defs", "$ref", "anyOf", "title", "additionalProperties"}
 
 
 class PlainServer(MCPServer[None]):
@@ -53,17 +55,23 @@ def tool(function: Callable[..., Awaitable[CallToolResult]], *, read_only: bool 
         annotations=ToolAnnotations(read_only_hint=True) if read_only else None,
         structured_output=False,
     )
-    properties = made.parameters["properties"]
-    made.parameters["properties"] = {name: _without_null(schema) for name, schema in properties.items()}
+    made.parameters = _plain(made.parameters, made.parameters.get("$defs", {}))
     return made
 
 
-def _without_null(schema: dict[str, Any]) -> dict[str, Any]:
-    """Some clients reject the `anyOf` that `X | None` becomes."""
-    plain = {key: value for key, value in schema.items() if key != "anyOf" and value is not None}
-    for choice in schema.get("anyOf", []):
-        if choice.get("type") != "null":
-            plain |= choice
+def _plain(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """Some clients reject `$ref` and `anyOf`, so a union is published as its first choice."""
+    plain = {key: value for key, value in schema.items() if key not in _UNPUBLISHED and value is not None}
+    if "$ref" in schema:
+        model = _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+        model.pop("description", None)  # A docstring is for readers of the code.
+        return model | plain
+    if "anyOf" in schema:
+        return _plain(schema["anyOf"][0], definitions) | plain
+    if "items" in plain:
+        plain["items"] = _plain(plain["items"], definitions)
+    if "properties" in plain:
+        plain["properties"] = {name: _plain(each, definitions) for name, each in plain["properties"].items()}
     return plain
 
 
