@@ -19,6 +19,7 @@ class Access:
     def __init__(self, allowed_hosts: list[str], review: Review, changes: Changes) -> None:
         self.own_origins = "^(?:{})$".format("|".join([_LOOPBACK, *map(_pattern, allowed_hosts)]))
         """Matches `scheme://host:port` for the developer's own hosts, here and in the page's hooks."""
+        self._listed = "(?:{})$".format("|".join(map(_pattern, allowed_hosts)))
         self._review = review
         self._changes = changes
         self._allowed_origins: set[str] = set()
@@ -42,6 +43,11 @@ class Access:
     def require_drive(self, url: str) -> None:
         if not self.may_drive(url):
             raise self._ask_for(url)
+
+    def require_listed(self, url: str) -> None:
+        """For a bucket, which is not on this machine even if its name is localhost."""
+        if not re.match(self._listed, urls.origin(url).lower()):
+            raise AnnotateError(f"{urls.origin(url)} is not allowed. Add it to ANNOTATE_ALLOWED_HOSTS.")
 
     def require_read(self, url: str) -> None:
         if self.may_read(url):
@@ -139,4 +145,4 @@ def _pattern(entry: str) -> str:
     scheme, _, rest = entry.lower().rpartition("://")
     site = rest.partition("/")[0]
     host = ".*" + re.escape(site[1:]) if site == "*" or site.startswith("*.") else re.escape(site)
-    return rf"{re.escape(scheme) or '[a-z]+'}://{host}(?::\d+)?"
+    return rf"{re.escape(scheme) or '[a-z0-9]+'}://{host}(?::\d+)?"

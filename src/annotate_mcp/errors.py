@@ -7,9 +7,9 @@ class AnnotateError(Exception):
     """Its message names the cause and the next step, and is shown as it stands."""
 
 
-def first_problem(error: ValidationError) -> str:
+def first_problem(error: ValidationError, within: str = "") -> str:
     """Say in a few words where some input is wrong, without repeating the input."""
     problem = error.errors()[0]
-    place = ".".join(map(str, problem["loc"]))
+    place = ".".join(map(str, [within, *problem["loc"]] if within else problem["loc"]))
     message = problem["msg"].removeprefix("Value error, ")
     return f"{place}: {message}" if place else message

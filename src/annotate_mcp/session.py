@@ -32,6 +32,7 @@ from annotate_mcp.review import (
 from annotate_mcp.review.conversation import require_words
 from annotate_mcp.review.operations import Closing
 from annotate_mcp.settings import Settings
+from annotate_mcp.studio import Studio
 
 # Looking costs less than a watcher's thread, and works before the folder exists and on shared drives.
 _LOOK_SECONDS = 0.15
@@ -41,6 +42,7 @@ _LOOK_SECONDS = 0.15
 class Session(Services):
     """Has what an agent does in more than one step, whether by a tool or from a shell."""
 
+    studio: Studio
     window: ReviewWindow
 
     async def wait(self, seconds: float, ack: int | None = None) -> Offer | NoBatch:
@@ -114,7 +116,7 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
             tasks.start_soon(_follow_other_processes, store, presence)
             tasks.start_soon(_run_errands, services.errands, window)
             try:
-                yield Session(**vars(services), window=window)
+                yield Session(**vars(services), studio=Studio(access, services.files), window=window)
             finally:
                 with anyio.CancelScope(shield=True):
                     await window.close()

@@ -11,7 +11,7 @@ from annotate_mcp.browser.settling import settle
 from annotate_mcp.browser.tab import Tab
 from annotate_mcp.browser.views import LOOK_SECONDS, View, capture
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.imaging import Picture, encode_png, side_by_side
+from annotate_mcp.imaging import Picture, contact_sheet, encode_png
 from annotate_mcp.review.models import Mark
 
 _PATIENT_SECONDS = 1.2  # A dev server may compile for this long before the page stirs.
@@ -99,5 +99,5 @@ async def _view(mark: Mark, found: _Found, remark: str) -> View:
         said.append(f"Its element's box was {was}, and is {now}.")
     elif mark.hovered and comparison.change != "none":
         said.append("It was hovered when it was marked, which may be all the difference.")
-    sheet = side_by_side({"Before": comparison.before, "After": comparison.after})
+    sheet = contact_sheet([("Before", comparison.before), ("After", comparison.after)], columns=2)
     return View(await anyio.to_thread.run_sync(encode_png, sheet), " ".join([*said, remark]))

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from annotate_mcp.browser import ink
 from annotate_mcp.browser.protocol import Sighted
 from annotate_mcp.geometry import Box
-from annotate_mcp.imaging import Picture, difference, load
+from annotate_mcp.imaging import Picture, load
 from annotate_mcp.review.models import Mark
 
 _OUT_OF_VIEW = "#dfe1e7"
+# Of 255. A browser's rasteriser gives the same page edges and gradients that differ by about this much.
+_NOISE = 3
 _BLURRED_EDGE = 3  # Scaling smears the edge of what was in view.
 
 
@@ -39,10 +41,15 @@ def compare(clean_shot: bytes, now: Picture, mark: Mark, seen: Sighted) -> Compa
     mask.paste(1, after.pixel_box(in_view))
     shown = Image.composite(after.image, Image.new("RGB", before.size, _OUT_OF_VIEW), mask)
 
-    changes = difference(before, Image.composite(after.image, before, mask))
+    changes = _difference(before, Image.composite(after.image, before, mask))
     if changes.crop(after.pixel_box(_subject(mark).moved(*shift).grown(1, 1))).getbbox():
         return Comparison(before, shown, "at the mark")
     return Comparison(before, shown, "around it" if changes.getbbox() else "none")
+
+
+def _difference(before: Image.Image, after: Image.Image) -> Image.Image:
+    """Far stricter than `imaging.compare`, because a fix may be one shade of grey."""
+    return ImageChops.difference(before, after).point(lambda step: 255 * (step > _NOISE)).convert("L")
 
 
 def _subject(mark: Mark) -> Box:

@@ -1,29 +1,70 @@
-"""Where two pictures differ, and the two side by side."""
+"""Where two pictures differ."""
 
-from PIL import Image, ImageChops, ImageDraw
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
-from annotate_mcp.imaging.drawing import font
+import numpy as np
+from PIL import Image
 
-# Of 255. A browser's rasteriser gives the same page edges and gradients that differ by about this much.
-_NOISE = 3
-_GAP = 12
-_TITLE_HEIGHT = 28
-_PAPER, _TEXT = "#32343d", "white"
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.geometry import Box
+from annotate_mcp.imaging.difference import changed_pixels
+from annotate_mcp.imaging.drawing import Canvas
+from annotate_mcp.imaging.figures import frame
+from annotate_mcp.imaging.loading import MAX_PIXELS, Size, Source, load
+from annotate_mcp.imaging.picture import Picture, unit_for
+from annotate_mcp.imaging.regions import regions_of
+
+_CELL = 6
+_GONE = "#c9ccd4"
 
 
-def difference(before: Image.Image, after: Image.Image) -> Image.Image:
-    """A mask of the pixels that differ, in pictures of one size."""
-    channels = ImageChops.difference(before, after).point(lambda step: 255 * (step > _NOISE))
-    return channels.convert("L")
+@dataclass(frozen=True)
+class Comparison:
+    image: Image.Image
+    """The after picture with the regions boxed, and grey where only the before picture reached."""
+    changed_pixels: int
+    regions: list[Box]
+    before_size: Size
+    after_size: Size
 
 
-def side_by_side(titled: dict[str, Image.Image]) -> Image.Image:
-    width = sum(image.width + _GAP for image in titled.values()) + _GAP
-    height = max(image.height for image in titled.values()) + _TITLE_HEIGHT + _GAP
-    sheet = Image.new("RGB", (width, height), _PAPER)
-    left = _GAP
-    for title, image in titled.items():
-        ImageDraw.Draw(sheet).text((left, _TITLE_HEIGHT / 2), title, _TEXT, font(16), anchor="lm")
-        sheet.paste(image, (left, _TITLE_HEIGHT))
-        left += image.width + _GAP
-    return sheet
+def compare(before: Source, after: Source, threshold: float = 0.1) -> Comparison:
+    """`threshold` is how far a colour may move unnoticed, from 0 to 1. Anti-aliasing is no change."""
+    if not 0 <= threshold <= 1:
+        raise AnnotateError(f"The threshold is {threshold}. Give one from 0 to 1, such as 0.1.")
+    with ThreadPoolExecutor(2) as threads:
+        old, new = threads.map(load, (before, after))
+    sizes = old.size, new.size
+    whole = max(old.width, new.width), max(old.height, new.height)
+    if whole[0] * whole[1] > MAX_PIXELS:
+        raise AnnotateError(
+            "The pictures are of too different shapes to lay one on the other. Check the two paths."
+        )
+    changed = changed_pixels(old, new, threshold)
+    del old  # Large pictures take 200 MB each.
+    unit = unit_for(whole)
+    regions = regions_of(changed, round(_CELL * unit))
+    extra = [box for size in sizes for box in _beyond(size, changed.shape[::-1])]
+    count = np.count_nonzero(changed) + sum(box.width * box.height for box in extra)
+    new = _extended(new, whole)
+    return Comparison(_boxed(new, [*regions, *extra], unit), int(count), [*regions, *extra], *sizes)
+
+
+def _beyond(size: Size, common: tuple[int, ...]) -> list[Box]:
+    strips = Box.between(common[0], 0, size[0], common[1]), Box.between(0, common[1], *size)
+    return [strip for strip in strips if strip.width and strip.height]
+
+
+def _extended(image: Image.Image, size: Size) -> Image.Image:
+    if image.size == size:
+        return image
+    larger = Image.new(image.mode, size, _GONE)
+    larger.paste(image)
+    return larger
+
+
+def _boxed(image: Image.Image, regions: list[Box], unit: float) -> Image.Image:
+    canvas, width = Canvas(Picture.whole(image), rim_width=max(1, round(unit / 2))), round(2 * unit)
+    canvas.lines([frame(box.grown(width, width), canvas.area, width) for box in regions], "red", width)
+    return canvas.image

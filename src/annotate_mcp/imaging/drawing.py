@@ -1,65 +1,104 @@
-"""The drawing core: anti-aliased shapes with a light rim, legible on any background."""
+"""The drawing core: anti-aliased shapes and text, legible on any background."""
 
-import math
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from annotate_mcp.geometry import Box, Point
+from annotate_mcp.imaging import coverage, outlines
+from annotate_mcp.imaging.colors import Color, parse_color
+from annotate_mcp.imaging.lettering import Lettering
 from annotate_mcp.imaging.picture import Picture
 
-# Pillow draws hard edges, so shapes are drawn this many times too large and averaged down.
-_OVERSAMPLING = 3
-_RIM_COLOR = "white"
+type Paths = Sequence[Sequence[Point]]
+
 _RIM_WIDTH = 0.75
 
 
 class Canvas:
     """Draws on a copy of a picture. Places and sizes are in the picture's units."""
 
-    def __init__(self, picture: Picture) -> None:
-        self._picture = picture
+    def __init__(self, picture: Picture, rim_width: float = _RIM_WIDTH) -> None:
+        self.area = picture.area
         self.image = picture.image.copy()
+        self._picture = picture
+        self._rim_width = rim_width
 
-    def lines(self, paths: Sequence[Sequence[Point]], color: str, width: float) -> None:
-        """Draw paths with round ends and joins. A path of one point is a dot."""
-        self._paint(paths, _RIM_COLOR, width + 2 * _RIM_WIDTH)
-        self._paint(paths, color, width)
+    def lines(self, paths: Paths, color: Color | str, width: float) -> None:
+        """Lines with a thin rim, which sets them off from a background of any colour."""
+        ink = _color(color)
+        self.bare_lines(paths, _rim(ink), width + 2 * self._rim_width)
+        self.bare_lines(paths, ink, width)
 
-    def outline(self, box: Box, color: str, width: float) -> None:
-        corners = [(0, 0), (box.width, 0), (box.width, box.height), (0, box.height), (0, 0)]
-        self._paint([[box.offset(*corner) for corner in corners]], color, width)
-
-    def badge(self, centre: Point, label: str, color: str, height: float) -> None:
-        """Draw a short label on a disc, which widens to a pill if it must."""
-        scale = self._picture.scale
-        letters = font(max(1, round(height * 0.6 * scale)))
-        reach = max(0, letters.getlength(label) / scale - height * 0.7) / 2
-        self.lines([[Box.at(centre).offset(side * reach, 0) for side in (-1, 1)]], color, height)
-        ImageDraw.Draw(self.image).text(
-            self._picture.pixel(centre), label, _RIM_COLOR, letters, anchor="mm", stroke_width=0.3 * scale
-        )
-
-    def _paint(self, paths: Sequence[Sequence[Point]], color: str, width: float) -> None:
+    def bare_lines(self, paths: Paths, color: Color | str, width: float) -> None:
         pixels = [[self._picture.pixel(point) for point in path] for path in paths]
-        radius = width * self._picture.scale / 2
-        xs, ys = zip(*(point for path in pixels for point in path), strict=True)
-        left, top = max(0, math.floor(min(xs) - radius)), max(0, math.floor(min(ys) - radius))
-        right = min(self.image.width, math.ceil(max(xs) + radius))
-        bottom = min(self.image.height, math.ceil(max(ys) + radius))
-        if left >= right or top >= bottom:
-            return
-        mask = Image.new("L", ((right - left) * _OVERSAMPLING, (bottom - top) * _OVERSAMPLING))
-        pen = ImageDraw.Draw(mask)
-        for path in pixels:
-            points = [((x - left) * _OVERSAMPLING, (y - top) * _OVERSAMPLING) for x, y in path]
-            pen.line(points, fill=255, width=round(2 * radius * _OVERSAMPLING))
-            for point in points:
-                pen.circle(point, max(0, radius * _OVERSAMPLING - 0.5), fill=255)
-        self.image.paste(color, (left, top), mask.reduce(_OVERSAMPLING))
+        self._paint(coverage.of_lines(pixels, width * self._picture.scale, self.image.size), _color(color))
+
+    def outline(self, box: Box, color: Color | str, width: float) -> None:
+        self.bare_lines([outlines.rectangle(box)], color, width)
+
+    def fill(self, outline: Sequence[Point], color: Color | str) -> None:
+        self._paint(coverage.of_area([*map(self._picture.pixel, outline)], self.image.size), _color(color))
+
+    def arrow(self, shaft: Sequence[Point], head: Sequence[Point], color: Color, width: float) -> None:
+        for ink, extra in ((_rim(color), 2 * self._rim_width), (color, 0)):
+            self.bare_lines([shaft], ink, width + extra)
+            self.bare_lines([head], ink, width / 2 + extra)
+        self.fill(head, color)
+
+    def text(self, lettering: Lettering, centre: Point, color: Color) -> None:
+        scaled = replace(lettering, size=lettering.size * self._picture.scale)
+        x, y = self._picture.pixel(centre)
+        for glyph, left, top in scaled.glyphs(x - scaled.width / 2, y - scaled.height / 2, color):
+            if self.image.mode == "RGBA":
+                self.image.alpha_composite(glyph, (left, top))
+            else:
+                self.image.paste(glyph, (left, top), glyph)
+
+    def plate(self, box: Box, color: Color, radius: float) -> None:
+        """A rimmed surface for text."""
+        rim = self._rim_width
+        if rim and color.alpha == 255:
+            self.fill(outlines.rectangle(box.grown(rim, rim), radius + rim), _rim(color))
+        self.fill(outlines.rectangle(box, radius), color)
+
+    def badge(self, centre: Point, label: str, color: Color | str, height: float) -> None:
+        """A short label on a disc, which widens to a pill if it must."""
+        ink = _color(color)
+        self.plate(badge_box(centre, label, height), ink, height / 2)
+        self.text(_badge_lettering(label, height), centre, ink.opposite)
+
+    def _paint(self, patches: Iterable[coverage.Patch], color: Color) -> None:
+        for mask, left, top in patches:
+            strength = mask if color.alpha == 255 else mask.point(lambda value: value * color.alpha // 255)
+            tint(self.image, color, strength, (left, top))
 
 
-@cache
-def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+def tint(image: Image.Image, color: Color, strength: Image.Image, corner: tuple[int, int] = (0, 0)) -> None:
+    """Lay a colour over the image, as strongly as a mask says."""
+    if image.mode == "RGBA":
+        layer = Image.new("RGBA", strength.size, color)
+        layer.putalpha(strength)
+        image.alpha_composite(layer, corner)
+    else:
+        image.paste(color[:3], corner, strength)
+
+
+def badge_box(centre: Point, label: str, height: float) -> Box:
+    return Box.at(centre).grown(
+        max(height, _badge_lettering(label, height).width + 0.3 * height) / 2, height / 2
+    )
+
+
+def _badge_lettering(label: str, height: float) -> Lettering:
+    return Lettering([label], 0.58 * height)
+
+
+def _rim(ink: Color) -> Color:
+    """A dark rim at full strength would look like a cartoon's."""
+    return ink.opposite.with_opacity(ink.alpha / 255 * (0.45 if ink.is_light else 1))
+
+
+def _color(color: Color | str) -> Color:
+    return parse_color(color) if isinstance(color, str) else color

@@ -4,33 +4,73 @@ import io
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 from PIL import Image
 
-from annotate_mcp.imaging.picture import scaled
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.imaging.fields import Format
+from annotate_mcp.imaging.loading import load
+from annotate_mcp.imaging.picture import opaque, scaled
+from annotate_mcp.imaging.png import encode_png
+
+_QUALITY = 90
+_LONGEST_SIDES = {"jpeg": 65_500, "webp": 16_383}
+# Models refuse a side past 8,000, and see no more than this many pixels.
+_LONGEST_SHOWN_SIDE = 7800
+_MOST_SHOWN_PIXELS = 16_000_000
+# Of a screenshot's pixels most repeat their neighbour exactly, and of a photograph's few do.
+_FLAT_SHARE = 0.6
 
 
 @dataclass(frozen=True)
 class Encoded:
     data: bytes
-    mime_type: Literal["image/png", "image/jpeg"]
+    format: Literal["png", "jpeg", "webp"]
+    size: tuple[int, int]
+
+    @property
+    def mime_type(self) -> str:
+        return f"image/{self.format}"
 
 
-def encode_png(image: Image.Image) -> bytes:
-    return _encode(image, "PNG", compress_level=3)
-
-
-def encode_within(png: bytes, most_bytes: int) -> Encoded:
-    """The PNG itself if it is small enough; else a JPEG, scaled down as far as it takes."""
-    if len(png) <= most_bytes:
-        return Encoded(png, "image/png")
-    opened = Image.open(io.BytesIO(png)).convert("RGBA")
-    image = Image.alpha_composite(Image.new("RGBA", opened.size, "white"), opened).convert("RGB")
-    while len(data := _encode(image, "JPEG", quality=85)) > most_bytes and image.size != (1, 1):
-        image = scaled(image, min(0.7, (most_bytes / len(data)) ** 0.5))
-    return Encoded(data, "image/jpeg")
-
-
-def _encode(image: Image.Image, file_format: str, **options: int) -> bytes:
+def encode(image: Image.Image, file_format: Format = "png") -> Encoded:
+    """With no metadata. `smart` is JPEG for a photograph, and PNG for the rest."""
+    image = load(image)
+    if file_format == "smart":
+        file_format = "jpeg" if _is_photograph(image) else "png"
+    if file_format == "png":
+        return Encoded(encode_png(image), "png", image.size)
+    if max(image.size) > (longest := _LONGEST_SIDES[file_format]):
+        raise AnnotateError(f"{file_format} holds no side longer than {longest:,} pixels. Use png.")
     buffer = io.BytesIO()
-    image.save(buffer, file_format, **options)
-    return buffer.getvalue()
+    if file_format == "jpeg":
+        # Colour at half the resolution would smear thin lines and small letters.
+        opaque(image).save(buffer, "JPEG", quality=_QUALITY, subsampling="4:4:4")
+    else:
+        image.save(buffer, "WEBP", quality=_QUALITY, method=2)
+    return Encoded(buffer.getvalue(), file_format, image.size)
+
+
+def encode_within(image: Image.Image, most_bytes: int, wanted: Format | Encoded = "png") -> Encoded:
+    """For a model: as wanted, or as already encoded, if that is small enough; else a JPEG that is."""
+    factor = min(
+        _LONGEST_SHOWN_SIDE / max(image.size), (_MOST_SHOWN_PIXELS / image.width / image.height) ** 0.5
+    )
+    if factor < 1:
+        image, wanted = scaled(image, factor), wanted.format if isinstance(wanted, Encoded) else wanted
+    # A large photograph as a PNG is slow to make, and never fits.
+    if wanted == "png" and image.width * image.height > 2 * most_bytes and _is_photograph(image):
+        wanted = "jpeg"
+    encoded = wanted if isinstance(wanted, Encoded) else encode(image, wanted)
+    while len(encoded.data) > most_bytes and max(image.size) > 16:
+        if encoded.format == "jpeg":
+            image = scaled(image, 0.95 * (most_bytes / len(encoded.data)) ** 0.5)
+        encoded = encode(image, "jpeg")
+    return encoded
+
+
+def _is_photograph(image: Image.Image) -> bool:
+    rows = np.asarray(image.resize((image.width, min(image.height, 64)), Image.Resampling.NEAREST))
+    if image.width < 2 or (image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255)):
+        return False
+    return bool((rows[:, 1:] == rows[:, :-1]).all(axis=2).mean() < _FLAT_SHARE)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
+from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box, Point
 
 
@@ -18,6 +19,11 @@ class Picture:
     @classmethod
     def decode(cls, data: bytes, area: Box) -> Picture:
         return cls(Image.open(io.BytesIO(data)).convert("RGB"), area)
+
+    @classmethod
+    def whole(cls, image: Image.Image) -> Picture:
+        """Measured in its own pixels."""
+        return cls(image, Box.between(0, 0, *image.size))
 
     @property
     def scale(self) -> float:
@@ -32,6 +38,15 @@ class Picture:
         # `round` takes a half to the even side, so a page scrolled by one pixel would be cut elsewhere.
         left, top, right, bottom = (math.floor(side + 0.5) for side in corners)
         return left, top, right, bottom
+
+    def part_in_view(self, box: Box) -> Box:
+        area, part = self.area, box.overlap(self.area)
+        if not area.holds(part) or (box.width and not part.width) or (box.height and not part.height):
+            raise AnnotateError(
+                f"{box} lies outside the picture, which is {area.width:.0f}×{area.height:.0f}. "
+                "Give its place in the picture's own pixels."
+            )
+        return part
 
     def cropped(self, box: Box) -> Picture:
         """That area, moved as far as it takes to lie within the picture."""
@@ -58,4 +73,19 @@ def fitted(image: Image.Image, width: int, height: int) -> Image.Image:
 
 def scaled(image: Image.Image, factor: float) -> Image.Image:
     size = max(1, round(image.width * factor)), max(1, round(image.height * factor))
-    return image.resize(size, Image.Resampling.BICUBIC)
+    return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+
+
+def opaque(image: Image.Image) -> Image.Image:
+    """As it looks on white."""
+    if image.mode != "RGBA":
+        return image
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(image, mask=image)
+    return paper
+
+
+def unit_for(size: tuple[int, int]) -> float:
+    """How many of its pixels look like one on a laptop. A long page is read a screen at a time."""
+    short, long = sorted(size)
+    return max(0.8, math.sqrt(short * min(long, 1.6 * short) / (1280 * 800)))

@@ -61,7 +61,9 @@ def tool(function: Callable[..., Awaitable[CallToolResult]], *, read_only: bool 
 
 def _plain(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     """Some clients reject `$ref` and `anyOf`, so a union is published as its first choice."""
-    plain = {key: value for key, value in schema.items() if key not in _UNPUBLISHED and value is not None}
+    plain = {key: value for key, value in schema.items() if key not in _UNPUBLISHED}
+    if plain.get("default") in (None, "") or plain["default"] is False:
+        plain.pop("default", None)
     if "$ref" in schema:
         model = _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions)
         model.pop("description", None)  # A docstring is for readers of the code.

@@ -1,17 +1,24 @@
 """Tool results that stay within what clients accept."""
 
 import base64
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 
 import anyio
-from mcp.types import CallToolResult, ImageContent, TextContent
+from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from annotate_mcp.clients import RESULT_PICTURE_BYTES
-lazy from annotate_mcp.imaging import encode_within
+lazy from annotate_mcp.imaging import Encoded, encode_within, load
 
 
 def text(words: str) -> CallToolResult:
     return CallToolResult(content=[TextContent(text=words.strip())])
+
+
+def with_facts(attachments: Sequence[ContentBlock], facts: Mapping[str, object]) -> CallToolResult:
+    """And one line of JSON, without the facts that are None."""
+    line = json.dumps({name: fact for name, fact in facts.items() if fact is not None}, separators=(",", ":"))
+    return CallToolResult(content=[*attachments, TextContent(text=line)])
 
 
 async def illustrated(words: str, pngs: Sequence[bytes]) -> CallToolResult:
@@ -21,10 +28,20 @@ async def illustrated(words: str, pngs: Sequence[bytes]) -> CallToolResult:
     return result
 
 
+def attachment(picture: Encoded) -> ImageContent:
+    return _content(picture.data, picture.mime_type)
+
+
 def _pictures(pngs: Sequence[bytes]) -> list[ImageContent]:
     all_fit = sum(map(len, pngs)) <= RESULT_PICTURE_BYTES
     share = RESULT_PICTURE_BYTES // (1 if all_fit else len(pngs))
-    encoded = (encode_within(png, share) for png in pngs)
     return [
-        ImageContent(data=base64.b64encode(each.data).decode(), mime_type=each.mime_type) for each in encoded
+        _content(png, "image/png")
+        if len(png) <= share
+        else attachment(encode_within(load(png), share, "jpeg"))
+        for png in pngs
     ]
+
+
+def _content(data: bytes, mime_type: str) -> ImageContent:
+    return ImageContent(data=base64.b64encode(data).decode(), mime_type=mime_type)
