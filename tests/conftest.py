@@ -9,6 +9,7 @@ from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
 from tests.harness.reviewer import reviewer_at
 from tests.harness.site import serving
+from tests.harness.studio import Folder
 
 SIZE = {"width": 1000, "height": 700}
 
@@ -100,3 +101,15 @@ def join(playwright, resources, site):
         return resources.enter_context(reviewer_at(playwright, agent))
 
     return open_page
+
+
+@pytest.fixture(scope="session")
+def artist(tmp_path_factory):
+    """The agent of a shared server that opens no window."""
+    with connected_agent(tmp_path_factory.mktemp("pictures"), {}) as agent:
+        yield agent
+
+
+@pytest.fixture(scope="session")
+def folder(artist):
+    return Folder(artist.project)

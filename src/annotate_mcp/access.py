@@ -12,6 +12,7 @@ from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import Review
 from annotate_mcp.settings import Settings
 
+_LONGEST_PATH = 4096
 _LOOPBACK = r"\w+://(?:(?:[^/]*\.)?localhost|127(?:\.\d+){3}|\[::1\]):\w+"
 
 
@@ -124,13 +125,16 @@ class FileAccess:
     def _resolved(self, typed: str) -> Path:
         """File managers copy a path in quotes or as a URL, and terminals with its spaces escaped."""
         name = typed.strip().strip("\"'")
+        refusal = AnnotateError(f"{typed[:80]!r} is not a path. Give one such as shots/home.png.")
+        if len(name) > _LONGEST_PATH:
+            raise refusal
         if os.name == "posix":
             name = re.sub(r"\\([ ()&'])", r"\1", name)
         try:
             path = Path.from_uri(name) if name.startswith("file:") else Path(name).expanduser()
             return (self._project / path).resolve()
         except (ValueError, RuntimeError, OSError) as error:
-            raise AnnotateError(f"{typed[:200]!r} is not a path. Give one such as shots/home.png.") from error
+            raise refusal from error
 
 
 def _not_a_file(path: Path) -> str:

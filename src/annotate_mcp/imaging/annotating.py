@@ -47,7 +47,7 @@ def annotate(
     hidden = validated(Redaction, redactions, "redactions", MOST_REDACTIONS)
     image = load(source)
     unit = scale or unit_for(image.size)
-    canvas = Canvas(Picture.whole(image), rim_width=max(1, round(unit / 2)))
+    canvas = Canvas(Picture.whole(image), rim_width=max(1, round(unit / 2)), copy=image is source)
     for index, redaction in enumerate(hidden):
         with _naming(f"redactions.{index}"):
             burn(canvas.image, redaction)
@@ -147,7 +147,8 @@ class _Illustrator:
             return None
         for label in labels_for(shape.words, shape.font_size or _FONT_SIZE * self._unit, self._canvas.area):
             if shape.at:
-                spot = self._layout.at(_at_baseline(label, shape.at, shape.anchor))
+                box = self._layout.near(_at_baseline(label, shape.at, shape.anchor))
+                spot = Spot(box, is_apart=False) if box else None
             else:
                 spot = self._room(figure, label.size, _ARROW_LENGTH if points else _GAP)
             if not spot:

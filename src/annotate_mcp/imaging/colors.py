@@ -48,6 +48,7 @@ _OTHER_NAMES = {
     "neutral": "#64748b",
     "none": "#0000",
 }
+_GOLDEN_STEP = (math.sqrt(5) - 1) / 2
 _LOUD = ("red", "lime", "blue", "yellow", "magenta", "cyan")
 
 
@@ -78,6 +79,8 @@ def contrasting(surroundings: Color, preferred: Color, min_contrast: float) -> C
 def color_from_text(text: str) -> Color:
     """A strong colour that is the same for the same text, on any machine and in any run."""
     digest = hashlib.sha256(text.encode(errors="replace")).digest()
-    hue = int.from_bytes(digest[:2]) / 2**16
+    # A mask's ids are counted up, and a golden step puts each far from those before it.
+    is_id = text.isdecimal() and len(text) < 10
+    hue = int(text) * _GOLDEN_STEP % 1 if is_id else int.from_bytes(digest[:2]) / 2**16
     saturation, value = (0.7 + 0.3 * byte / 255 for byte in digest[2:4])
     return Color(*(round(255 * part) for part in colorsys.hsv_to_rgb(hue, saturation, value)))

@@ -10,7 +10,6 @@ from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
 from annotate_mcp.imaging.difference import changed_pixels
 from annotate_mcp.imaging.drawing import Canvas
-from annotate_mcp.imaging.figures import frame
 from annotate_mcp.imaging.loading import MAX_PIXELS, Size, Source, load
 from annotate_mcp.imaging.picture import Picture, unit_for
 from annotate_mcp.imaging.regions import regions_of
@@ -47,8 +46,14 @@ def compare(before: Source, after: Source, threshold: float = 0.1) -> Comparison
     regions = regions_of(changed, round(_CELL * unit))
     extra = [box for size in sizes for box in _beyond(size, changed.shape[::-1])]
     count = np.count_nonzero(changed) + sum(box.width * box.height for box in extra)
+    regions += extra
     new = _extended(new, whole)
-    return Comparison(_boxed(new, [*regions, *extra], unit), int(count), [*regions, *extra], *sizes)
+    canvas = Canvas(Picture.whole(new), copy=new is after)
+    width, rim = round(2 * unit), max(1, round(unit / 2))
+    for color, reach, pixels in (("white", rim, width + 2 * rim), ("red", 0, width)):
+        for box in regions:
+            canvas.frame(box.grown(2 * width + reach, 2 * width + reach).overlap(canvas.area), color, pixels)
+    return Comparison(canvas.image, int(count), regions, *sizes)
 
 
 def _beyond(size: Size, common: tuple[int, ...]) -> list[Box]:
@@ -62,9 +67,3 @@ def _extended(image: Image.Image, size: Size) -> Image.Image:
     larger = Image.new(image.mode, size, _GONE)
     larger.paste(image)
     return larger
-
-
-def _boxed(image: Image.Image, regions: list[Box], unit: float) -> Image.Image:
-    canvas, width = Canvas(Picture.whole(image), rim_width=max(1, round(unit / 2))), round(2 * unit)
-    canvas.lines([frame(box.grown(width, width), canvas.area, width) for box in regions], "red", width)
-    return canvas.image

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any, cast
 
 lazy import av
 lazy from av.container import InputContainer
@@ -17,8 +18,9 @@ type MediaSource = bytes | str | os.PathLike[str]
 
 # Playlists and scripts (HLS, DASH, concat) are left out: they name other files and addresses.
 _FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif,apng,wav,w64,mp3,aac,flac,aiff,caf,ac3,amr,au"
-# A seek may land past the keyframe that it should, so it aims this much early.
-_SEEK_SLACK_SECONDS = 30
+# In these a seek lands anywhere, and not at a keyframe.
+_READ_FROM_THE_START = ("mpegts", "mpeg", "gif", "apng", "avi")
+_RUN_UP_SECONDS = 2  # A decoder needs what comes just before.
 
 
 @contextmanager
@@ -61,11 +63,7 @@ def duration(container: InputContainer, stream: Stream) -> float:
     if container.duration:
         return container.duration / av.time_base
     # A browser's recording does not say.
-    ends = [
-        float((packet.pts + (packet.duration or 1)) * packet.time_base)
-        for packet in container.demux(stream)
-        if packet.pts is not None
-    ]
+    ends = [_end_of(packet) for packet in container.demux(stream) if packet.size]
     container.seek(0)
     return max(ends, default=0) - origin(container)
 
@@ -80,6 +78,25 @@ def stretch(start: float, end: float | None, length: float) -> tuple[float, floa
 
 
 def skip_towards(container: InputContainer, stream: Stream, seconds: float) -> None:
-    if seconds > _SEEK_SLACK_SECONDS and stream.time_base:
-        early = origin(container) + seconds - _SEEK_SLACK_SECONDS
+    if seconds > _RUN_UP_SECONDS and stream.time_base and container.format.name not in _READ_FROM_THE_START:
+        early = origin(container) + seconds - _RUN_UP_SECONDS
         container.seek(int(early / stream.time_base), stream=stream)
+
+
+def packets_of[Kind: Stream](container: InputContainer, stream: Kind) -> Iterator[av.Packet[Kind]]:
+    """A file whose download broke off reads without complaint, and ends long before it says it does."""
+    reached = 0.0
+    for packet in container.demux():
+        if packet.size:
+            reached = max(reached, _end_of(packet) - origin(container))
+            if packet.stream_index == stream.index:
+                yield cast("av.Packet[Kind]", packet)
+    if reached < 0.95 * (stated := (container.duration or 0) / av.time_base) - 1:
+        raise AnnotateError(
+            f"The file is cut short: it ends at {reached:.1f} s of {stated:.1f} s. "
+            "Give an earlier end, or save it again."
+        )
+
+
+def _end_of(packet: av.Packet[Any]) -> float:
+    return float(((packet.pts or packet.dts or 0) + (packet.duration or 1)) * packet.time_base)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from annotate_mcp.geometry import Box, Point
 from annotate_mcp.imaging import coverage, outlines
@@ -17,11 +17,11 @@ _RIM_WIDTH = 0.75
 
 
 class Canvas:
-    """Draws on a copy of a picture. Places and sizes are in the picture's units."""
+    """Draws on a picture, or on a copy of it. Places and sizes are in the picture's units."""
 
-    def __init__(self, picture: Picture, rim_width: float = _RIM_WIDTH) -> None:
+    def __init__(self, picture: Picture, rim_width: float = _RIM_WIDTH, *, copy: bool = True) -> None:
         self.area = picture.area
-        self.image = picture.image.copy()
+        self.image = picture.image.copy() if copy else picture.image
         self._picture = picture
         self._rim_width = rim_width
 
@@ -37,6 +37,12 @@ class Canvas:
 
     def outline(self, box: Box, color: Color | str, width: float) -> None:
         self.bare_lines([outlines.rectangle(box)], color, width)
+
+    def frame(self, box: Box, color: Color | str, pixels: int) -> None:
+        """A solid line of whole pixels just inside the box, which is crisp and costs next to nothing."""
+        left, top, right, bottom = self._picture.pixel_box(box)
+        edges = left, top, max(left, right - 1), max(top, bottom - 1)
+        ImageDraw.Draw(self.image).rectangle(edges, outline=_color(color)[:3], width=pixels)
 
     def fill(self, outline: Sequence[Point], color: Color | str) -> None:
         self._paint(coverage.of_area([*map(self._picture.pixel, outline)], self.image.size), _color(color))
@@ -97,7 +103,7 @@ def _badge_lettering(label: str, height: float) -> Lettering:
 
 def _rim(ink: Color) -> Color:
     """A dark rim at full strength would look like a cartoon's."""
-    return ink.opposite.with_opacity(ink.alpha / 255 * (0.45 if ink.is_light else 1))
+    return ink.opposite.with_opacity(ink.alpha / 255 * (0.7 if ink.is_light else 1))
 
 
 def _color(color: Color | str) -> Color:

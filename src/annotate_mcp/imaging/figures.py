@@ -62,13 +62,13 @@ def _paths(shape: Annotation, target: Box | None, area: Box, width: float, unit:
             across, down = (side / math.sqrt(2) + breath for side in (target.width, target.height))
             return [outlines.ellipse(Box.at(target.centre).grown(across, down))]
         case "rect" | "callout" | "numberedBadge" if target:
-            return [frame(target, area, width)]
+            return [_frame(target, area, width)]
         case "arrow" if shape.from_ and shape.to:
             return [[shape.from_, shape.to]]
     return []
 
 
-def frame(box: Box, area: Box, width: float) -> list[Point]:
+def _frame(box: Box, area: Box, width: float) -> list[Point]:
     """A line around a box that covers only its outermost pixels, and stays in the picture."""
     outset, inset = max(0, width / 2 - 1), min(width, area.width, area.height) / 2
     whole = Box.between(*map(round, (box.x, box.y, box.right, box.bottom)))

@@ -1,56 +1,99 @@
 """Decodes the frames that show at given times, and as few others as the codec allows."""
 
-import bisect
+import itertools
+from collections import deque
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-type _Group = list[av.Packet[VideoStream]]
-"""A keyframe and the packets that build on it."""
+from annotate_mcp.imaging.containers import packets_of
+
+
+class _Coded(NamedTuple):
+    number: int
+    """In the order of decoding, which is not that of showing."""
+    stamp: int
+    packet: av.Packet[VideoStream]
 
 
 def frames_at(
     container: InputContainer, stream: VideoStream, stamps: Sequence[int]
 ) -> Iterator[av.VideoFrame]:
     """`stamps` ascend, in the stream's time base. A frame that shows at several of them comes once."""
-    stream.thread_type = "AUTO"
     decoder = stream.codec_context
-    for packets, mine in _groups(container, stream, stamps):
-        # Those before the keyframe belong to the group before it.
-        shown = sorted(stamp for stamp in map(_stamp, packets) if stamp >= _stamp(packets[0]))
-        wanted = {shown[max(0, bisect.bisect(shown, stamp) - 1)] for stamp in mine}
-        last = max(index for index, packet in enumerate(packets) if _stamp(packet) in wanted)
-        for packet in [*packets[: last + 1], None]:
-            decoder.skip_frame = "DEFAULT" if packet is None or _stamp(packet) in wanted else "NONREF"
-            yield from (frame for frame in decoder.decode(packet) if frame.pts in wanted)
+    decoder.thread_type = "AUTO"
+    packets = packets_of(container, stream)
+    if container.format.name == "avi" and decoder.has_b_frames:
+        yield from _by_counting(packets, stream, stamps)
+        return
+    needed, wanted = _plan(packets, deque(stamps))
+    for _, group in itertools.groupby(enumerate(needed), key=lambda each: each[1].number - each[0]):
+        run = [coded for _, coded in group]
+        # What shows before the run's keyframe builds on frames that were left out.
+        for coded in (coded for coded in run if coded.stamp >= run[0].stamp):
+            decoder.skip_frame = "DEFAULT" if coded.stamp in wanted else "NONREF"
+            yield from (frame for frame in decoder.decode(coded.packet) if frame.pts in wanted)
+        yield from (frame for frame in decoder.decode(None) if frame.pts in wanted)
         decoder.flush_buffers()
 
 
-def _groups(
-    container: InputContainer, stream: VideoStream, stamps: Sequence[int]
-) -> Iterator[tuple[_Group, Sequence[int]]]:
-    """The groups that show at any of those times, each with its own."""
-    group: _Group = []
-    for packet in container.demux(stream):
-        if not packet.size:
-            continue
+def _plan(packets: Iterator[av.Packet[VideoStream]], stamps: deque[int]) -> tuple[list[_Coded], set[int]]:
+    """The packets to decode, and the time stamps of the frames to keep."""
+    needed: dict[int, _Coded] = {}
+    wanted: set[int] = set()
+    previous: list[_Coded] = []
+    current: list[_Coded] = []
+
+    def settle(stamp: int) -> None:
+        chain = _chain_to(stamp, [*previous, *current])
+        needed.update((coded.number, coded) for coded in chain)
+        wanted.add(chain[-1].stamp)
+
+    for number, packet in enumerate(packets):
+        # No frame shows before it is decoded, so all that show by then are in hand.
+        while current and stamps and packet.dts is not None and packet.dts > stamps[0]:
+            settle(stamps.popleft())
+        if not stamps:
+            break
         if packet.pts is None:
             packet.pts = packet.dts
-        if packet.is_keyframe and group:
-            if count := bisect.bisect_left(stamps, _stamp(packet)):
-                yield group, stamps[:count]
-            group, stamps = [], stamps[count:]
-            if not stamps:
-                return
-        if group or packet.is_keyframe:
-            group.append(packet)
-        if group and packet.dts is not None and packet.dts > stamps[-1]:
-            break
-    if group:
-        yield group, stamps
+        if packet.is_keyframe:
+            previous, current = current, []
+        if current or packet.is_keyframe:
+            current.append(_Coded(number, packet.pts or 0, packet))
+    for stamp in stamps if current else ():
+        settle(stamp)
+    return [needed[number] for number in sorted(needed)], wanted
 
 
-def _stamp(packet: av.Packet[VideoStream]) -> int:
-    return packet.pts or 0
+def _chain_to(stamp: int, window: list[_Coded]) -> list[_Coded]:
+    """From a keyframe to the frame that shows at that time, or to the first if none does yet."""
+    first = window[0]
+    shown = max(
+        (coded for coded in window if first.stamp <= coded.stamp <= stamp),
+        key=lambda coded: coded.stamp,
+        default=first,
+    )
+    keys = [coded for coded in window if coded.packet.is_keyframe and coded.stamp <= shown.stamp]
+    return window[keys[-1].number - first.number : shown.number - first.number + 1]
+
+
+def _by_counting(
+    packets: Iterator[av.Packet[VideoStream]], stream: VideoStream, stamps: Sequence[int]
+) -> Iterator[av.VideoFrame]:
+    """AVI does not say when a reordered frame shows. They leave the decoder in order, one to a packet."""
+    pending, slots = deque(stamps), deque[int]()
+    for packet in itertools.chain(packets, [None]):
+        if packet is not None:
+            slots.append(packet.dts or 0)
+        for frame in stream.codec_context.decode(packet):
+            frame.pts = slots.popleft()
+            end = slots[0] if slots else stamps[-1] + 1
+            if pending and pending[0] < end:
+                pending = deque(stamp for stamp in pending if stamp >= end)
+                yield frame
+        if not pending:
+            return

@@ -47,7 +47,8 @@ def load_reduced(source: Source, share_needed: Callable[[Size], float]) -> tuple
             share = share_needed(size)
             stored.draft(None, (math.ceil(width * share), math.ceil(height * share)))
         image = _plain(upright(stored))
-    if image is source and image.info:
+    # The other formats' readers hold on to the file's metadata, and need it.
+    if (image is source and image.info) or image.format not in (None, "PNG", "JPEG"):
         image = image.copy()
     image.info = {}
     return image, size or image.size
@@ -76,7 +77,7 @@ def opened(source: Source) -> Iterator[Image.Image]:
         raise too_large from error
     except UnidentifiedImageError as error:
         raise AnnotateError(
-            f"{name} is not a picture. Use PNG, JPEG, WebP, GIF, AVIF, BMP or TIFF."
+            f"{name} is not a picture, or is cut short. Use PNG, JPEG, WebP, GIF, AVIF, BMP or TIFF."
         ) from error
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise AnnotateError(f"Cannot read {path} ({error.strerror}). Check the path.") from error

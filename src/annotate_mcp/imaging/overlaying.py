@@ -2,6 +2,7 @@
 
 import itertools
 from functools import reduce
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
@@ -14,6 +15,8 @@ from annotate_mcp.imaging.overlays import Grid, Keypoint, LabelledBox, Polygon
 from annotate_mcp.imaging.picture import Picture
 from annotate_mcp.imaging.placing import Layout
 
+type Overlay = LabelledBox | Keypoint | Polygon
+
 FONT_SIZE = 11
 _LINE_WIDTH = 2
 _DOT = 3
@@ -21,8 +24,8 @@ _PADDING_EMS = (0.3, 0.02)
 _MOST_MISSES = 20  # After so many labels found no room, the picture is full.
 
 
-def draw_grid(image: Image.Image, grid: Grid) -> tuple[float, float]:
-    """Returns the size of a cell in pixels."""
+def draw_grid(image: Image.Image, grid: Grid, framing: Framing) -> tuple[float, float]:
+    """Returns a cell's size, from 0 to 1 of the whole source."""
     width, height = image.size
     across = grid.cell_width or grid.cell_height or width / grid.columns
     down = grid.cell_height or grid.cell_width or height / grid.rows
@@ -38,7 +41,15 @@ def draw_grid(image: Image.Image, grid: Grid) -> tuple[float, float]:
     for y in starts(down, height):
         pen.rectangle((0, y, width, y + grid.line_width - 1), strength)
     tint(image, color, lines)
-    return across, down
+    left, top, right, bottom = framing.crop
+    return across / width * (right - left), down / height * (bottom - top)
+
+
+class _Wanted(NamedTuple):
+    words: str
+    color: Color
+    target: Box
+    goes_on_it: bool = False
 
 
 class Overlayer:
@@ -48,56 +59,61 @@ class Overlayer:
         self.canvas = Canvas(Picture.whole(image), rim_width=0)
         self._framing = framing
         self._layout = Layout(self.canvas.area, margin=0.5)
-        self._labels: list[tuple[str, Color, Box]] = []
-        self._numbers: list[tuple[str, Color, Box]] = []
+        self._labels: list[_Wanted] = []
+        self._numbers: list[_Wanted] = []
 
-    def box(self, box: LabelledBox) -> None:
-        left, top, right, bottom = (
-            round(edge) for point in self._points(box.bbox) for edge in (point.x, point.y)
-        )
-        bounds = Box.between(left, top, right, bottom)
-        self.canvas.outline(bounds, _color_of(box), _LINE_WIDTH)
-        self.label(box.label, _color_of(box), bounds)
+    def draw(self, shape: Overlay) -> None:
+        color = _color_of(shape)
+        match shape:
+            case LabelledBox():
+                start, end = self._points(shape.bbox)
+                bounds = Box.between(*map(round, (start.x, start.y, end.x, end.y)))
+                # A side on the picture's edge stays in view, and one that is cropped away does not.
+                reach = self.canvas.area.joined(bounds)
+                self.canvas.frame(bounds.grown(1, 1).overlap(reach), color, _LINE_WIDTH)
+            case Keypoint():
+                bounds = self._dot(self._points(shape.point)[0], color)
+            case Polygon():
+                points = self._points(shape.points)
+                self.canvas.bare_lines([[*points, points[0]]], color, _LINE_WIDTH)
+                for number, point in enumerate(points, 1):
+                    self._numbers.append(_Wanted(str(number), color, self._dot(point, color)))
+                bounds = reduce(Box.joined, map(Box.at, points))
+        self._layout.spare(bounds)
+        if shape.label.strip():
+            self._labels.append(_Wanted(shape.label, color, bounds))
 
-    def keypoint(self, keypoint: Keypoint) -> None:
-        [point] = self._points(keypoint.point)
-        self.label(keypoint.label, _color_of(keypoint), self._dot(point, _color_of(keypoint)))
-
-    def polygon(self, polygon: Polygon) -> None:
-        points, color = self._points(polygon.points), _color_of(polygon)
-        self.canvas.bare_lines([[*points, points[0]]], color, _LINE_WIDTH)
-        self._numbers += [
-            (str(number), color, self._dot(point, color)) for number, point in enumerate(points, 1)
-        ]
-        self.label(polygon.label, color, reduce(Box.joined, map(Box.at, points)))
-
-    def label(self, words: str, color: Color, target: Box) -> None:
-        if self._shows(target):
-            self._layout.spare(target)
-            if words.strip():
-                self._labels.append((words, color, target.overlap(self.canvas.area)))
+    def name_area(self, name: str, color: Color, middle: Point) -> None:
+        self._labels.append(_Wanted(name, color, Box.at(middle), goes_on_it=True))
 
     def finish(self) -> int:
         """Returns how many labels found no room."""
-        wanted = [*(each for each in self._numbers if self._shows(each[2])), *self._labels]
+        wanted = [each for each in (*self._labels, *self._numbers) if self._shows(each.target)]
         placed, misses = [], 0
-        for words, color, target in wanted:
+        for each in wanted:
             if misses == _MOST_MISSES:
                 break
-            label = next(labels_for(words, FONT_SIZE, self.canvas.area, _PADDING_EMS))
-            spot = self._layout.beside(target, label.size, 1.5, ("above", "below", "right", "left"))
-            if not spot:
+            label = next(labels_for(each.words, FONT_SIZE, self.canvas.area, _PADDING_EMS))
+            if spot := self._place(each, label.size):
+                placed.append((label, spot, each.color.with_opacity(1)))
+            else:
                 misses += 1
-                continue
-            if spot.is_apart:
-                self.canvas.bare_lines([shortest_way(spot.box, target)], color, 1)
-            placed.append((label, spot.box, color.with_opacity(1)))
-        for label, box, color in placed:
-            label.draw(self.canvas, box, color, color.opposite)
+        for label, spot, color in placed:
+            label.draw(self.canvas, spot, color, color.opposite)
         return len(wanted) - len(placed)
 
+    def _place(self, wanted: _Wanted, size: tuple[float, float]) -> Box | None:
+        target = wanted.target.overlap(self.canvas.area)
+        if wanted.goes_on_it and (box := self._layout.exactly(target.grown(size[0] / 2, size[1] / 2))):
+            return box
+        spot = self._layout.beside(target, size, 1.5, ("above", "below", "right", "left"))
+        if spot and spot.is_apart:
+            self.canvas.bare_lines([shortest_way(spot.box, target)], wanted.color, 1)
+        return spot.box if spot else None
+
     def _shows(self, box: Box) -> bool:
-        return self.canvas.area.holds(box.overlap(self.canvas.area)) and box.right >= 0 and box.bottom >= 0
+        area = self.canvas.area
+        return box.right >= 0 and box.bottom >= 0 and box.x <= area.width and box.y <= area.height
 
     def _dot(self, point: Point, color: Color) -> Box:
         centre = Point(x=point.x // 1 + 0.5, y=point.y // 1 + 0.5)
@@ -109,7 +125,7 @@ class Overlayer:
         return [self._framing.point(x, y) for x, y in itertools.batched(coordinates, 2, strict=True)]
 
 
-def _color_of(shape: LabelledBox | Keypoint | Polygon) -> Color:
+def _color_of(shape: Overlay) -> Color:
     if shape.color:
         return parse_color(shape.color)
     return color_from_text(shape.label) if shape.label else parse_color("red")

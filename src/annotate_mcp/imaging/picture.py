@@ -41,7 +41,11 @@ class Picture:
 
     def part_in_view(self, box: Box) -> Box:
         area, part = self.area, box.overlap(self.area)
-        if not area.holds(part) or (box.width and not part.width) or (box.height and not part.height):
+        if (
+            not (area.holds(part) and box.holds(part))
+            or (box.width and not part.width)
+            or (box.height and not part.height)
+        ):
             raise AnnotateError(
                 f"{box} lies outside the picture, which is {area.width:.0f}×{area.height:.0f}. "
                 "Give its place in the picture's own pixels."

@@ -14,6 +14,7 @@ type _Edges = NDArray[np.float64]
 
 SIDES: tuple[Side, ...] = ("below", "above", "right", "left")
 _SEARCH_STEPS = 40
+_NOTHING: _Edges = np.empty((0, 4))
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,8 @@ class Layout:
     def __init__(self, area: Box, margin: float) -> None:
         self._margin = margin
         self._area = area.grown(-min(margin, area.width / 4), -min(margin, area.height / 4))
-        self._taken: _Edges = np.empty((0, 4))
-        self._shapes: _Edges = np.empty((0, 4))
+        self._taken = _NOTHING
+        self._shapes = _NOTHING
 
     def take(self, box: Box) -> None:
         """No label may cover this."""
@@ -58,8 +59,6 @@ class Layout:
         insist: bool = False,
     ) -> Spot | None:
         """At the first side with room, or as near as can be. With `insist`, other shapes do not count."""
-        if size[0] > self._area.width or size[1] > self._area.height:
-            return None
         # Whatever lies around the target cannot be got away from.
         around = (self._shapes[:, :2] <= (target.x, target.y)) & (
             self._shapes[:, 2:] >= (target.right, target.bottom)
@@ -74,24 +73,26 @@ class Layout:
             return Spot(box, is_apart=True)
         # The target leaves no room outside itself.
         inside = self._slid([(target.x + self._margin, target.y + self._margin)], size)
-        box = self._claim(np.vstack([inside, far]), [np.empty((0, 4))], size)
+        box = self._claim(np.vstack([inside, far]), [_NOTHING], size)
         return Spot(box, is_apart=False) if box else None
 
-    def at(self, wanted: Box) -> Spot | None:
-        """There, or as near as can be."""
+    def exactly(self, wanted: Box) -> Box | None:
+        """There, or just enough aside to be in the picture."""
         size = wanted.width, wanted.height
-        if size[0] > self._area.width or size[1] > self._area.height:
-            return None
-        row = wanted.height + 2 * self._margin
-        near = [(wanted.x, wanted.y + rows * row) for rows in (0, 1, -1, 2, -2)]
-        nothing = [np.empty((0, 4))]
-        if box := self._claim(self._slid(near, size), nothing, size):
-            return Spot(box, is_apart=False)
-        box = self._claim(self._by_distance(Box.at(wanted.centre), size, 0), nothing, size)
-        return Spot(box, is_apart=True) if box else None
+        return self._claim(self._slid([(wanted.x, wanted.y)], size), [_NOTHING], size)
+
+    def near(self, wanted: Box) -> Box | None:
+        """There, or a line or two away, or as near as can be."""
+        size, line = (wanted.width, wanted.height), wanted.height + 2 * self._margin
+        for lines in (0, 1, -1, 2, -2):
+            if box := self.exactly(wanted.moved(0, lines * line)):
+                return box
+        return self._claim(self._by_distance(Box.at(wanted.centre), size, 0), [_NOTHING], size)
 
     def _claim(self, places: _Edges, obstacles: list[_Edges], size: tuple[float, float]) -> Box | None:
         """The first place that is clear of the first obstacles, or failing that of the next."""
+        if size[0] > self._area.width or size[1] > self._area.height:
+            return None
         places = places[~_meets(places, self._taken)]
         for avoided in obstacles:
             if len(clear := places[~_meets(places, avoided)]):

@@ -1,19 +1,16 @@
 """A small picture of a large one, which costs a model few tokens."""
 
-import itertools
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from PIL import Image
 
-from annotate_mcp.errors import AnnotateError
-from annotate_mcp.geometry import Box
-from annotate_mcp.imaging import segments
 from annotate_mcp.imaging.fields import checked, validated
 from annotate_mcp.imaging.framing import Framing, Limits
+from annotate_mcp.imaging.legend import Legend
 from annotate_mcp.imaging.loading import Source, load_reduced
-from annotate_mcp.imaging.overlaying import Overlayer, draw_grid
+from annotate_mcp.imaging.overlaying import Overlay, Overlayer, draw_grid
 from annotate_mcp.imaging.overlays import (
     MOST_OVERLAYS,
     Edges,
@@ -23,12 +20,12 @@ from annotate_mcp.imaging.overlays import (
     Polygon,
     Segmentation,
 )
+from annotate_mcp.imaging.segments import Segments, load_mask
 
 type _Given[Model] = Model | Mapping[str, Any]
 
 # A JPEG is decoded at least this many times as large as it is shown, which keeps its preview sharp.
 _HEADROOM = 1.5
-_SMALLEST_WITH_LEGEND = (96, 48)
 
 
 @dataclass(frozen=True)
@@ -55,55 +52,40 @@ def preview(
 ) -> Preview:
     """Crop, fit and overlay. All places run from 0 to 1 across the whole source."""
     crop, lines = checked(Edges | None, crop, "crop"), checked(Grid | None, grid, "grid")
-    segmentation = checked(Segmentation | None, mask, "mask")
-    shapes = (
-        validated(LabelledBox, boxes, "boxes", MOST_OVERLAYS),
-        validated(Polygon, polygons, "polygons", MOST_OVERLAYS),
-        validated(Keypoint, keypoints, "keypoints", MOST_OVERLAYS),
-    )
-    id_image = segmentation and segments.load_ids(segmentation.source)
+    style: Segmentation | None = checked(Segmentation | None, mask, "mask")
+    shapes: list[Overlay] = [
+        *validated(LabelledBox, boxes, "boxes", MOST_OVERLAYS),
+        *validated(Polygon, polygons, "polygons", MOST_OVERLAYS),
+        *validated(Keypoint, keypoints, "keypoints", MOST_OVERLAYS),
+    ]
     image, size = load_reduced(source, lambda size: _HEADROOM * Framing.of(size, crop, limits).scale)
-    framing, legend = Framing.of(size, crop, limits), None
-    if segmentation and segmentation.legend:
-        legend, framing = _with_legend(framing, limits, segmentation, segments.ids_shown(id_image, framing))
+    framing, segments, legend = Framing.of(size, crop, limits), None, None
+    if style:
+        framing, segments, legend = _segmented(style, framing, limits)
     shown = framing.cut_from(image)
-    ids = segments.ids_shown(id_image, framing) if segmentation else None
-    if ids is not None:
-        shown = segments.blended(shown, ids, segmentation.opacity)
-    step = lines and add_grid(shown, lines, framing)
+    if segments:
+        shown = segments.blended_over(shown)
+    step = draw_grid(shown, lines, framing) if lines else None
 
     overlayer = Overlayer(shown, framing)
-    for box in shapes[0]:
-        overlayer.box(box)
-    for polygon in shapes[1]:
-        overlayer.polygon(polygon)
-    for keypoint in shapes[2]:
-        overlayer.keypoint(keypoint)
-    if ids is not None and not legend:
-        for segment, middle in itertools.islice(segments.middles(ids), MOST_OVERLAYS):
-            overlayer.label(
-                segmentation.names.get(segment, str(segment)), segments.color_of(segment), Box.at(middle)
-            )
+    for shape in shapes:
+        overlayer.draw(shape)
+    if segments and not legend:
+        for segment, middle in segments.middles():
+            overlayer.name_area(*segments.key(segment), middle)
     left_out = overlayer.finish()
     shown = legend.under(overlayer.canvas.image) if legend else overlayer.canvas.image
-    return Preview(shown, framing, step, [] if ids is None else segments.present(ids), left_out)
+    return Preview(shown, framing, step, segments.ids if segments else [], left_out)
 
 
-def add_grid(image: Image.Image, grid: Grid, framing: Framing) -> tuple[float, float]:
-    """Returns a cell's size, from 0 to 1 of the whole source."""
-    (across, down), (left, top, right, bottom) = draw_grid(image, grid), framing.crop
-    return across / image.width * (right - left), down / image.height * (bottom - top)
-
-
-def _with_legend(
-    framing: Framing, limits: Limits, segmentation: Segmentation, ids: segments.Ids
-) -> tuple[segments.Legend, Framing]:
-    """The picture gives up what height the legend needs, and at most half."""
-    width = min(limits.width, max(framing.size[0], 2 * _SMALLEST_WITH_LEGEND[0]))
-    height = min(limits.height, limits.pixels // width)
-    if width < _SMALLEST_WITH_LEGEND[0] or height < _SMALLEST_WITH_LEGEND[1]:
-        raise AnnotateError("A preview this small has no room for a legend. Allow a larger one.")
-    names = {segment: segmentation.names.get(segment, str(segment)) for segment in segments.present(ids)}
-    legend = segments.Legend.of(names, width, height // 2)
-    room = replace(limits, width=width, height=height - legend.size[1])
-    return legend, Framing.of(framing.original_size, framing.crop, room)
+def _segmented(
+    style: Segmentation, framing: Framing, limits: Limits
+) -> tuple[Framing, Segments, Legend | None]:
+    """The picture gives up the height that a legend needs."""
+    mask = load_mask(style.source)
+    segments = Segments(mask, style, framing)
+    if not (style.legend and segments.ids):
+        return framing, segments, None
+    legend = Legend([*map(segments.key, segments.ids)], framing.size[0], limits)
+    smaller = Framing.of(framing.original_size, framing.crop, legend.room_for_picture)
+    return smaller, Segments(mask, style, smaller), legend

@@ -17,8 +17,8 @@ from annotate_mcp.imaging.containers import MediaSource
 from annotate_mcp.imaging.fields import checked
 from annotate_mcp.imaging.framing import Framing, Limits
 from annotate_mcp.imaging.loading import MAX_PIXELS, Size
+from annotate_mcp.imaging.overlaying import draw_grid
 from annotate_mcp.imaging.overlays import Edges, Grid
-from annotate_mcp.imaging.previewing import add_grid
 from annotate_mcp.imaging.sheets import contact_sheet
 lazy from annotate_mcp.imaging.frames import frames_at
 
@@ -75,10 +75,10 @@ def preview_video(
         for frame in frames_at(container, stream, stamps):
             framing = framing or _framing(frame, stream, crop, limits, len(stamps))
             frames.append(_shown(frame, framing, scaler))
-            times.append(round(max(0, (frame.pts or 0) * tick - origin), 3))
+            times.append(round(max(0.0, (frame.pts or 0) * tick - origin), 3))
     if not framing:
         raise AnnotateError("No frame of the video could be decoded. Save it again.")
-    steps = [add_grid(image, lines, framing) for image in frames] if lines else [None]
+    steps = [draw_grid(image, lines, framing) for image in frames] if lines else [None]
     return VideoPreview(frames, times, round(duration, 3), framing, steps[0], count > max_frames)
 
 
@@ -87,7 +87,7 @@ def _video_of(container: av.container.InputContainer) -> VideoStream:
     stream = next((each for each in container.streams.video if not each.disposition & is_cover), None)
     if not stream or not stream.codec_context:
         raise AnnotateError("The file has no video that can be read. For its sound, clip the audio.")
-    if stream.width * stream.height > MAX_PIXELS:
+    if stream.codec_context.width * stream.codec_context.height > MAX_PIXELS:
         raise AnnotateError(
             f"Its frames have more than {MAX_PIXELS // 1_000_000} million pixels. Scale it down."
         )
