@@ -82,7 +82,7 @@ def test_annot_annotators_json_is_drawn_where_it_says(draw):
         {"type": "arrow", "from": {"x": 150, "y": 20}, "to": {"x": 250, "y": 90}, "intent": "info"},
         {
             "type": "text",
-            "at": {"x": 620, "y": 60},
+            "at": {"x": 600, "y": 60},
             "content": "HHH",
             "fontSize": 40,
             "anchor": "end",
@@ -110,7 +110,7 @@ def test_annot_annotators_json_is_drawn_where_it_says(draw):
     assert extent(picture, BLUE) == pytest.approx((29, 29, 91, 91), abs=1)
     assert picture.getpixel((60, 60)) == (127, 255, 127)
     assert all(is_near(picture, point, (0x25, 0x63, 0xEB)) for point in [(150, 20), (200, 55), (250, 90)])
-    assert extent(picture, (0, 255, 255))[2:] == pytest.approx((618, 60), abs=2)
+    assert extent(picture, (0, 255, 255))[2:] == pytest.approx((598, 60), abs=2)
     assert all(is_near(picture, (x, 196), (255, 0, 255)) for x in (26, 150, 260, 380))
     assert extent(picture, (0x88, 0, 0))[2:] == pytest.approx((588, 308), abs=1)
     assert all(is_near(picture, point, (0, 0x88, 0)) for point in [(70, 380), (170, 330), (220, 380)])

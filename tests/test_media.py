@@ -127,7 +127,7 @@ def test_frames_are_upright(tmp_path, degrees, mirrored):
 
 def test_wide_pixels_are_shown_wide(tmp_path):
     def widen(stream):
-        stream.codec_context.sample_aspect_ratio = Fraction(2)
+        stream.cctx.sample_aspect_ratio = Fraction(2)
 
     assert imaging.preview_video(write_video(tmp_path / "a.mp4", counting(1), prepare=widen)).frames[
         0

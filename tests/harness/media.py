@@ -22,8 +22,8 @@ def write_video(path, frames, rate=10, codec="libx264", stamps=None, prepare=Non
         stream = container.add_stream(codec, rate, options=options)
         for index, image in enumerate(frames):
             if index == 0:
-                stream.codec_context.width, stream.codec_context.height = image.size
-                stream.codec_context.pix_fmt = "yuv420p"
+                stream.cctx.width, stream.cctx.height = image.size
+                stream.cctx.pix_fmt = "yuv420p"
                 if prepare:
                     prepare(stream)
             frame = av.VideoFrame.from_image(image)

@@ -35,11 +35,11 @@ def clip_audio(
         raise AnnotateError(f"The sample rate is {sample_rate}. Give one from {_RATES[0]} to {_RATES[-1]}.")
     with containers.opened(source) as container:
         stream = next(iter(container.streams.audio), None)
-        if not stream or not stream.codec_context or not stream.rate:
+        if not stream or not stream.cctx or not stream.cctx.rate:
             raise AnnotateError("The file has no sound that can be read. Give one that has.")
         length = containers.duration(container, stream)
         start, stop = containers.stretch(start, end, length)
-        rate, channels = sample_rate or stream.rate, stream.channels
+        rate, channels = sample_rate or stream.cctx.rate, stream.cctx.channels
         if (stop - start) * rate * channels * _SAMPLE_BYTES > MOST_BYTES:
             raise AnnotateError(
                 f"The clip would be over {MOST_BYTES // 10**6} MB. Ask for less, or a lower rate."
@@ -61,8 +61,8 @@ def _samples(
     container: av.container.InputContainer, stream: av.AudioStream, start: float, rate: int, count: int
 ) -> Iterator[bytes]:
     """Counted from the first frame's time, because later time stamps may be rounded."""
-    resampler, position = av.AudioResampler("s16", stream.layout, rate), None
-    size = stream.channels * _SAMPLE_BYTES
+    resampler, position = av.AudioResampler("s16", stream.cctx.layout, rate), None
+    size = stream.cctx.channels * _SAMPLE_BYTES
     for frame in itertools.chain(container.decode(stream), [None]):
         if position is None:
             position = round(((frame.time or 0) - start) * rate) if frame else 0

@@ -23,7 +23,7 @@ def frames_at(
     container: InputContainer, stream: VideoStream, stamps: Sequence[int]
 ) -> Iterator[av.VideoFrame]:
     """`stamps` ascend, in the stream's time base. A frame that shows at several of them comes once."""
-    decoder = stream.codec_context
+    decoder = stream.cctx
     decoder.thread_type = "AUTO"
     packets = packets_of(container, stream)
     if container.format.name == "avi" and decoder.has_b_frames:
@@ -89,7 +89,7 @@ def _by_counting(
     for packet in itertools.chain(packets, [None]):
         if packet is not None:
             slots.append(packet.dts or 0)
-        for frame in stream.codec_context.decode(packet):
+        for frame in stream.cctx.decode(packet):
             frame.pts = slots.popleft()
             end = slots[0] if slots else stamps[-1] + 1
             if pending and pending[0] < end:

@@ -85,9 +85,9 @@ def preview_video(
 def _video_of(container: av.container.InputContainer) -> VideoStream:
     is_cover = av.stream.Disposition.attached_pic
     stream = next((each for each in container.streams.video if not each.disposition & is_cover), None)
-    if not stream or not stream.codec_context:
+    if not stream or not stream.cctx:
         raise AnnotateError("The file has no video that can be read. For its sound, clip the audio.")
-    if stream.codec_context.width * stream.codec_context.height > MAX_PIXELS:
+    if stream.cctx.width * stream.cctx.height > MAX_PIXELS:
         raise AnnotateError(
             f"Its frames have more than {MAX_PIXELS // 1_000_000} million pixels. Scale it down."
         )
