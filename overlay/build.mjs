@@ -17,3 +17,9 @@ await build({
   outfile: `${FOLDER}/clues.js`,
   globalName: "clues",
 });
+await build({
+  ...options,
+  entryPoints: ["src/probe/index.ts"],
+  outfile: `${FOLDER}/driving/probe.js`,
+  globalName: "probe",
+});

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
 lazy import difflib
@@ -28,10 +29,7 @@ class Access:
 
     def is_own(self, url: str) -> bool:
         """On loopback or an allowed host, where hooks and the debugger may run."""
-        site = urlsplit(urls.origin(url))
-        port = site.port or {"http": 80, "https": 443}.get(site.scheme)
-        address = f"{site.scheme}://{site.netloc.removesuffix(f':{port}')}:{port}"
-        return bool(site.hostname and re.match(self.own_origins, address))
+        return _is_among(self.own_origins, url)
 
     def may_drive(self, url: str) -> bool:
         """To act on a page, or to fetch a file."""
@@ -42,7 +40,7 @@ class Access:
 
     def require_drive(self, url: str) -> None:
         if not self.may_drive(url):
-            raise self._ask_for(url)
+            raise self.ask_for(url)
 
     def require_listed(self, url: str) -> None:
         """For a bucket, which is not on this machine even if its name is localhost."""
@@ -58,9 +56,9 @@ class Access:
             raise AnnotateError(
                 "The tab is blank or shows the browser's own page. Call annotate_open with a url."
             )
-        raise self._ask_for(url)
+        raise self.ask_for(url)
 
-    def _ask_for(self, url: str) -> AnnotateError:
+    def ask_for(self, url: str) -> AnnotateError:
         """Has the panel offer Allow, and returns the refusal."""
         origin = urls.origin(url)
         if origin not in self.asked:
@@ -93,6 +91,10 @@ class FileAccess:
         if not path.is_file():
             raise AnnotateError(_not_a_file(path))
         return path
+
+    def to_upload(self, typed: str, destinations: Iterable[str]) -> Path:
+        stays_here = all(_is_among(_LOOPBACK, url) for url in destinations)
+        return self.to_read(typed) if stays_here else self.to_send_away(typed)
 
     def to_send_away(self, typed: str) -> Path:
         """A file for a host other than loopback. The project's own are not given out unasked."""
@@ -131,6 +133,13 @@ class FileAccess:
             return (self._project / path).resolve()
         except (ValueError, RuntimeError, OSError) as error:
             raise AnnotateError(f"{typed[:200]!r} is not a path. Give one such as shots/home.png.") from error
+
+
+def _is_among(origins: str, url: str) -> bool:
+    site = urlsplit(urls.origin(url))
+    port = site.port or {"http": 80, "https": 443}.get(site.scheme)
+    address = f"{site.scheme}://{site.netloc.removesuffix(f':{port}')}:{port}"
+    return bool(site.hostname and re.fullmatch(origins, address))
 
 
 def _not_a_file(path: Path) -> str:

@@ -4,15 +4,17 @@ from importlib.metadata import version
 
 from mcp.server.mcpserver.prompts import Prompt
 
+from annotate_mcp.metrics import log_to_stderr
 from annotate_mcp.session import Session, open_session
 from annotate_mcp.settings import Settings
 from annotate_mcp.tools.image import image_tools
 from annotate_mcp.tools.media import media_tools
+from annotate_mcp.tools.page import page_tools
 from annotate_mcp.tools.plain import PlainServer
 from annotate_mcp.tools.review import review_tools
 lazy from annotate_mcp.tools.http import serve_http
 
-_TOOL_SETS = {"review": review_tools, "image": image_tools, "media": media_tools}
+_TOOL_SETS = {"review": review_tools, "page": page_tools, "image": image_tools, "media": media_tools}
 
 INSTRUCTIONS = """\
 A person, the reviewer, marks a live page in a browser window, and you fix what they mark.
@@ -39,13 +41,15 @@ def server_for(session: Session, settings: Settings) -> PlainServer:
         for tool in build(session, settings)
     ]
     reviews = "review" in settings.tools
-    server = PlainServer("annotate", version("annotate-mcp"), INSTRUCTIONS if reviews else "", tools)
+    instructions = INSTRUCTIONS if reviews else ""
+    server = PlainServer("annotate", version("annotate-mcp"), instructions, tools, session.metrics)
     if reviews:
         server.add_prompt(Prompt.from_function(review))
     return server
 
 
 async def serve(settings: Settings, http_port: int | None) -> None:
+    log_to_stderr()
     async with open_session(settings) as session:
         server = server_for(session, settings)
         if http_port is None:

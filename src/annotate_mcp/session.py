@@ -8,12 +8,14 @@ import anyio
 
 from annotate_mcp.access import Access, FileAccess
 from annotate_mcp.browser.desk import Desk
+from annotate_mcp.browser.driving.browser import AgentBrowser
 from annotate_mcp.browser.lookups import Lookups
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.shots import Shots
 from annotate_mcp.browser.window import ReviewWindow
 from annotate_mcp.changes import Changes
 from annotate_mcp.errors import AnnotateError
+from annotate_mcp.metrics import Metrics
 from annotate_mcp.review import (
     Briefings,
     Conversation,
@@ -44,6 +46,8 @@ class Session(Services):
 
     studio: Studio
     window: ReviewWindow
+    browser: AgentBrowser
+    metrics: Metrics
 
     async def wait(self, seconds: float, ack: int | None = None) -> Offer | NoBatch:
         if ack:
@@ -116,7 +120,13 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
             tasks.start_soon(_follow_other_processes, store, presence)
             tasks.start_soon(_run_errands, services.errands, window)
             try:
-                yield Session(**vars(services), studio=Studio(access, services.files), window=window)
+                yield Session(
+                    **vars(services),
+                    studio=Studio(access, services.files),
+                    window=window,
+                    browser=AgentBrowser(settings, services, window),
+                    metrics=Metrics(),
+                )
             finally:
                 with anyio.CancelScope(shield=True):
                     await window.close()

@@ -1,15 +1,18 @@
-"""Starts a browser that behaves as a person's own, on a profile that nothing else is using."""
+"""Starts browsers: one that behaves as a person's own, on their profile, and one that nobody sees."""
 
 import os
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import anyio
-from playwright.async_api import BrowserContext, Error, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
 from annotate_mcp.browser import discovery, profile
+from annotate_mcp.browser.driving import probe
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.settings import Settings
 
@@ -23,6 +26,7 @@ _ARGUMENTS = [
     "--hide-crash-restore-bubble",
 ]
 _HEADLESS_ARGUMENTS = ["--window-size=1280,900"]
+_UNSEEN_ARGUMENTS = ["--disable-blink-features=AutomationControlled"]
 _UNWANTED_DEFAULTS = ["--disable-extensions", "--disable-prompt-on-repost", "--enable-automation"]
 CLOSE_SECONDS = 10
 
@@ -44,13 +48,23 @@ async def launched(settings: Settings, progress: discovery.Progress | None) -> A
     with profile.sole_use_of(settings.profile_folder):
         await profile.take_over(settings.profile_folder)
         async with driver() as playwright:
-            context = await _first_that_starts(playwright, candidates, settings, progress)
+            start = partial(_start_on_profile, playwright, settings)
+            context = await _first_that_starts(start, playwright, candidates, settings, progress)
             try:
                 await _leave_to_the_person(context)
                 yield context
             finally:
                 with anyio.move_on_after(CLOSE_SECONDS, shield=True), suppress(Error):
                     await context.close()
+
+
+@asynccontextmanager
+async def launched_unseen(settings: Settings, progress: discovery.Progress | None) -> AsyncIterator[Browser]:
+    """A headless browser that keeps nothing. It ends with its driver."""
+    candidates = discovery.candidates(settings)
+    async with driver() as playwright:
+        start = partial(_start_unseen, playwright, settings)
+        yield await _first_that_starts(start, playwright, candidates, settings, progress)
 
 
 @asynccontextmanager
@@ -63,22 +77,24 @@ async def driver() -> AsyncIterator[Playwright]:
     with anyio.CancelScope(shield=True):
         playwright = await async_playwright().start()
     try:
+        await playwright.selectors.register(probe.ID_ENGINE_NAME, probe.ID_ENGINE)
         yield playwright
     finally:
         with anyio.move_on_after(CLOSE_SECONDS, shield=True):
             await playwright.stop()
 
 
-async def _first_that_starts(
+async def _first_that_starts[Started](
+    start: Callable[[Path | str], Awaitable[Started]],
     playwright: Playwright,
     candidates: list[Path | str],
     settings: Settings,
     progress: discovery.Progress | None,
-) -> BrowserContext:
+) -> Started:
     try:
         for candidate in candidates:
             try:
-                return await _start(playwright, candidate, settings)
+                return await start(candidate)
             except Error as error:
                 if isinstance(candidate, Path) or not re.search("is not found|doesn't exist", error.message):
                     raise
@@ -90,28 +106,41 @@ async def _first_that_starts(
                     "Otherwise the first review downloads Chromium."
                 )
             await discovery.install_chromium(progress)
-        return await _start(playwright, own, settings)
+        return await start(own)
     except Error as error:
         raise _explained(error, settings) from error
 
 
-async def _start(playwright: Playwright, browser: Path | str, settings: Settings) -> BrowserContext:
+async def _start_on_profile(
+    playwright: Playwright, settings: Settings, browser: Path | str
+) -> BrowserContext:
     return await playwright.chromium.launch_persistent_context(
         settings.profile_folder,
-        executable_path=browser if isinstance(browser, Path) else None,
-        channel=browser if isinstance(browser, str) else None,
+        **_options_for(browser),
         headless=settings.headless,
         args=[*_ARGUMENTS, *(_HEADLESS_ARGUMENTS if settings.headless else []), *settings.browser_args],
         ignore_default_args=_UNWANTED_DEFAULTS,
-        # Chromium refuses to sandbox itself as root.
-        chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
         no_viewport=True,
         color_scheme="null",
         contrast="null",
         forced_colors="null",
         reduced_motion="null",
-        timeout=30_000,
     )
+
+
+async def _start_unseen(playwright: Playwright, settings: Settings, browser: Path | str) -> Browser:
+    return await playwright.chromium.launch(
+        **_options_for(browser), headless=True, args=[*_UNSEEN_ARGUMENTS, *settings.browser_args]
+    )
+
+
+def _options_for(browser: Path | str) -> dict[str, Any]:
+    return {
+        "executable_path" if isinstance(browser, Path) else "channel": browser,
+        # Chromium refuses to sandbox itself as root.
+        "chromium_sandbox": not (hasattr(os, "geteuid") and os.geteuid() == 0),
+        "timeout": 30_000,
+    }
 
 
 async def _leave_to_the_person(context: BrowserContext) -> None:

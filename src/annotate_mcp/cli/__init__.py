@@ -18,6 +18,7 @@ from annotate_mcp.settings import Settings
 lazy from annotate_mcp import server
 lazy from annotate_mcp.cli.demo import run_demo
 lazy from annotate_mcp.cli.doctor import examine
+lazy from annotate_mcp.cli.flow import run_flow_file
 lazy from annotate_mcp.cli.setup import add_server, client_called
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -153,6 +154,20 @@ def export(
 ) -> None:
     """Write the marks, with their pictures, into one HTML file to send to a colleague."""
     anyio.run(partial(shell.export, context.obj, output, status, path, overwrite=overwrite))
+
+
+@app.command()
+def flow(
+    context: typer.Context,
+    file: Annotated[typer.FileBinaryRead, typer.Argument(help="A JSON list of steps, or - for stdin.")],
+    pictures: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Where pictures go. Else a temporary folder.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a flow in a headless browser, and report each step. Exits with 1 if one fails."""
+    if not anyio.run(partial(run_flow_file, context.obj, file.read(), pictures, as_json=as_json)):
+        raise typer.Exit(1)
 
 
 @app.command()

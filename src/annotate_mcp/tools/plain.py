@@ -11,6 +11,7 @@ from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnno
 from pydantic import ValidationError
 
 from annotate_mcp.errors import AnnotateError, first_problem
+from annotate_mcp.metrics import Metrics
 
 _ALIASES = {"markId": "mark_id"}
 # Besides what some clients reject, what would cost every conversation tokens and tell a model nothing.
@@ -18,7 +19,10 @@ _UNPUBLISHED = {"$defs", "$ref", "anyOf", "title", "additionalProperties"}
 
 
 class PlainServer(MCPServer[None]):
-    def __init__(self, name: str, version: str, instructions: str, tools: Iterable[Tool]) -> None:
+    def __init__(
+        self, name: str, version: str, instructions: str, tools: Iterable[Tool], metrics: Metrics
+    ) -> None:
+        self._metrics = metrics
         self._tools = {each.name: each for each in tools}
         super().__init__(
             name,
@@ -31,12 +35,26 @@ class PlainServer(MCPServer[None]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
+        if name not in self._tools:
+            return await super().call_tool(name, arguments, context)
+        with self._metrics.timing(name) as call:
+            result = await self._call(name, arguments, context)
+            if isinstance(result, CallToolResult):
+                call.failed = result.is_error
+                for part in result.content:
+                    if isinstance(part, TextContent):
+                        # Half of a surrogate pair cannot be sent, and would end the server.
+                        part.text = part.text.encode(errors="replace").decode()
+            return result
+
+    async def _call(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None
+    ) -> CallToolResult | InputRequiredResult:
         # Models often send null for a parameter that they mean to leave out.
         given = {_ALIASES.get(key, key): value for key, value in arguments.items() if value is not None}
-        if name in self._tools:
-            known = self._tools[name].parameters["properties"]
-            if unknown := ", ".join(key for key in given if key not in known):
-                return _failure(f"{name} has no parameter {unknown}. It takes: {', '.join(known) or 'none'}.")
+        known = self._tools[name].parameters["properties"]
+        if unknown := ", ".join(key for key in given if key not in known):
+            return _failure(f"{name} has no parameter {unknown}. It takes: {', '.join(known) or 'none'}.")
         try:
             return await super().call_tool(name, given, context)
         except ToolError as error:

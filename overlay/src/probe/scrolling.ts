@@ -1,0 +1,40 @@
+import type { Box } from "../protocol";
+import { hitAt, holds, surroundings } from "./sight";
+
+/** Of the scroller's size, so that a line of the last screenful stays in view. */
+const SCREENFUL = 0.9;
+
+/** The part of the document that is in view. */
+export function scrolled(): Box {
+  return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
+}
+
+/** Leaves alone one that is wholly in sight. In the middle, it is clear of sticky bars. */
+export function reveal(element: Element): void {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const isInSight = [top + 1, bottom - 1].every((y) => {
+    const hit = hitAt({ x: (left + right) / 2, y });
+    return hit && holds(element, hit);
+  });
+  if (!isInSight || window !== parent) {
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  }
+}
+
+/** With no target, an app whose document does not scroll has its main pane moved. */
+export function scroll(target: Element | undefined, how: string | number) {
+  const page = document.scrollingElement ?? document.documentElement;
+  const isAcross = how === "left" || how === "right";
+  const room = (each: Element) =>
+    isAcross ? each.scrollWidth - each.clientWidth : each.scrollHeight - each.clientHeight;
+  const scrolls = (each: Element) =>
+    room(each) > 0 && /auto|scroll/.test(getComputedStyle(each)[isAcross ? "overflowX" : "overflowY"]);
+  const start = target ?? (room(page) > 0 ? page : hitAt({ x: innerWidth / 2, y: innerHeight / 2 }));
+  const scroller = surroundings(start ?? page).find(scrolls) ?? page;
+  const step = SCREENFUL * (isAcross ? scroller.clientWidth : scroller.clientHeight);
+  const whole = room(scroller);
+  const by =
+    { down: step, right: step, up: -step, left: -step, bottom: whole, top: -whole }[how] ?? Number(how);
+  scroller.scrollBy({ [isAcross ? "left" : "top"]: by, behavior: "instant" });
+  return [Math.round(isAcross ? scroller.scrollLeft : scroller.scrollTop), whole];
+}

@@ -1,0 +1,110 @@
+"""Waits for what an action sets off, and says what has changed."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+import anyio
+from playwright.async_api import Error, Page, Request
+
+from annotate_mcp.browser.driving.agent_tab import AgentTab
+from annotate_mcp.browser.driving.headless import LOAD_SECONDS, Headless
+from annotate_mcp.browser.driving.page import LivePage
+from annotate_mcp.browser.driving.probe import Unanswered
+from annotate_mcp.browser.driving.waiting import NotYet, Patience
+from annotate_mcp.review.markdown import quoted
+
+# A request that takes longer may be one that is meant to stay open.
+_REQUEST_SECONDS = 2
+_NEW_TAB_SECONDS = 5
+
+type Action = Callable[[LivePage], Awaitable[str]]
+
+
+async def carry_out(action: Action, page: LivePage, headless: Headless, *, is_quiet: bool) -> str:
+    """A quiet action, such as typing, is not expected to lead anywhere, so nothing is waited for."""
+    tab, url, arrivals = headless.tabs[-1], page.tab.url, headless.arrivals
+    tab.tabs_asked_for, headless.gate.refused = 0, None
+    if is_quiet:
+        said = [await action(page)]
+    else:
+        dialogs = await _dialogs(page, "openDialogs")
+        with _requests_of(tab.page) as requests:
+            said = [await action(page)]
+            dialogs_now = await _dialogs(page, "dialogsOnceDrawn")
+            if requests:
+                await _until(lambda: tab.is_loading or all(requests.values()), _REQUEST_SECONDS)
+                dialogs_now = await _dialogs(page, "dialogsOnceDrawn")
+        if tab.tabs_asked_for:
+            await _until(
+                lambda: headless.arrivals > arrivals or bool(headless.gate.refused), _NEW_TAB_SECONDS
+            )
+        said += [f"A dialog opened: {quoted(name)}." for name in dialogs_now if name not in dialogs][:3]
+    if headless.tabs and not await _arrives(headless.tabs[-1], is_new=headless.tabs[-1] is not tab):
+        said.append(f"The next page was still loading after {LOAD_SECONDS} s.")
+    headless.raise_refusal()
+    return " ".join([*said, *_whereabouts(page, url, headless)])
+
+
+async def _arrives(tab: AgentTab, *, is_new: bool) -> bool:
+    if is_new:
+        with suppress(Error):
+            await tab.page.wait_for_load_state("domcontentloaded", timeout=LOAD_SECONDS * 1000)
+    arrived = await _until(lambda: not tab.is_loading or tab.page.is_closed(), LOAD_SECONDS)
+    tab.is_loading = False
+    return arrived
+
+
+def _whereabouts(page: LivePage, url_before: str, headless: Headless) -> list[str]:
+    if not headless.tabs:
+        return ["The tab closed."]
+    now = replace(page, tab=headless.tabs[-1])
+    if now.tab.url.startswith("chrome-error:"):
+        return ["The page that this led to did not load."]
+    if page.tab.page.is_closed():
+        return [f"The tab closed. Back at {now.address}"]
+    if now.tab is not page.tab:
+        return [f"A new tab opened, and is now in use: {now.address}"]
+    return [f"Now at {now.address}"] if now.tab.url != url_before else []
+
+
+async def _dialogs(page: LivePage, question: str) -> list[str]:
+    """None are known of a page that is being left."""
+    if not page.tab.url.startswith("chrome-error:"):
+        with anyio.move_on_after(LOAD_SECONDS), suppress(Error, Unanswered):
+            return await page.top.ask(list[str], question)
+    return []
+
+
+async def _until(condition: Callable[[], bool], seconds: float) -> bool:
+    async def check() -> None:
+        if not condition():
+            raise NotYet
+
+    with suppress(NotYet):
+        await Patience.of(seconds).until(check)
+    return condition()
+
+
+@contextmanager
+def _requests_of(page: Page) -> Iterator[dict[Request, bool]]:
+    """The requests that its scripts start, and whether each has ended."""
+    requests: dict[Request, bool] = {}
+
+    def on_start(request: Request) -> None:
+        if request.resource_type in ("fetch", "xhr"):
+            requests[request] = False
+
+    def on_end(request: Request) -> None:
+        if request in requests:
+            requests[request] = True
+
+    page.on("request", on_start)
+    page.on("requestfinished", on_end)
+    page.on("requestfailed", on_end)
+    try:
+        yield requests
+    finally:
+        page.remove_listener("request", on_start)
+        page.remove_listener("requestfinished", on_end)
+        page.remove_listener("requestfailed", on_end)

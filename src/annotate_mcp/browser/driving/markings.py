@@ -1,0 +1,63 @@
+"""Annotations and redactions that a locator can place. A tool publishes these, so they load no browser."""
+
+from typing import Annotated, Self, override
+
+from pydantic import Field, model_validator
+
+from annotate_mcp.geometry import Box
+from annotate_mcp.imaging.annotations import Annotation, PixelBox, Redaction
+from annotate_mcp.imaging.fields import plainly
+
+MOST_MARKINGS = 100
+USUAL_CONTEXT = 6
+USUAL_PADDING = 16
+
+Context = Annotated[int, Field(ge=0, le=100), plainly("integer")]
+Padding = Annotated[int, Field(ge=0, le=1000), plainly("integer")]
+
+_LOCATORS = {"locator", "at_locator", "target_locator"}
+
+
+class PageAnnotation(Annotation):
+    locator: str = ""
+    at_locator: str = ""
+    """Where its words go, or where an arrow starts."""
+    target_locator: str = ""
+
+    @property
+    @override
+    def has_place(self) -> bool:
+        """One without gets the screenshot's target, so this is checked once it is placed."""
+        return True
+
+    @property
+    def subject(self) -> str:
+        """Words with nothing to point at go beside their own element."""
+        return self.locator or self.target_locator or ("" if self.target or self.to else self.at_locator)
+
+    @property
+    def is_placeless(self) -> bool:
+        return not (self.subject or self.at_locator or super().has_place)
+
+    def placed(self, subject: Box | None, start: Box | None) -> dict[str, object]:
+        """The fields of a plain annotation."""
+        fields = {name: getattr(self, name) for name in self.model_fields_set - _LOCATORS}
+        if subject:
+            fields["bbox"] = subject
+        if start and self.type == "arrow":
+            end = subject or self.target
+            fields |= {"from_": start.centre} | ({"to": end.centre, "bbox": None} if end else {})
+        elif start:
+            fields |= {"at": start.centre, "anchor": "middle"}
+        return fields
+
+
+class PageRedaction(Redaction):
+    locator: str = ""
+    bbox: PixelBox | None = None  # type: ignore[assignment]
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if bool(self.locator.strip()) == bool(self.bbox):
+            raise ValueError("a redaction needs a locator or a bbox")
+        return self

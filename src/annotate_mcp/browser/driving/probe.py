@@ -1,0 +1,84 @@
+"""Puts questions to the script in `overlay/src/probe`. Its answers are checked, as page data."""
+
+import secrets
+from functools import cache
+from importlib import resources
+from typing import Any, TypeForm, cast
+
+from playwright.async_api import Frame, Locator
+from pydantic import NonNegativeInt, TypeAdapter, ValidationError
+
+from annotate_mcp.errors import AnnotateError
+
+ID_ENGINE_NAME = "annotate-id"
+ID_ENGINE = """({
+    queryAll(_root, selector) {
+        const [key, id] = selector.split(":");
+        return [globalThis[Symbol.for(key)]?.element(Number(id)) ?? []].flat();
+    },
+})"""
+
+_ASK_OF_MATCHES = "(matches, [key, ...question]) => globalThis[Symbol.for(key)]?.answer(matches, ...question)"
+_ASK_OF_FRAME = "([key, ...question]) => globalThis[Symbol.for(key)]?.answer([], ...question)"
+_ASK_OF_HANDLE = "(one, [key, ...question]) => globalThis[Symbol.for(key)]?.answer([one], ...question)"
+
+
+class Probe:
+    """One serves all pages, so that no element id is given twice."""
+
+    def __init__(self) -> None:
+        self._bundle = resources.files(__package__).joinpath("probe.js").read_text(encoding="utf-8")
+        self.forget_ids()
+
+    def forget_ids(self) -> None:
+        self._key = secrets.token_hex(8)
+        self.next_id = 0
+
+    def locator(self, frame: Frame, element_id: int) -> Locator:
+        return frame.locator(f"{ID_ENGINE_NAME}={self._key}:{element_id}")
+
+    async def ask[Answer](
+        self,
+        frame: Frame,
+        about: Locator | Frame | None,
+        shape: TypeForm[Answer],
+        question: str,
+        *given: object,
+    ) -> Answer:
+        """`about` is some matches in `frame`, a frame in it, or nothing in particular."""
+        message = [self._key, question, given, self.next_id]
+        if (reply := await _put(message, frame, about)) is None:
+            await frame.evaluate(
+                f"(key) => {{ {self._bundle}; globalThis[Symbol.for(key)] ??= probe.create() }}", self._key
+            )
+            reply = await _put(message, frame, about)
+        try:
+            answer, next_id = _reader(cast(Any, shape)).validate_json(reply or "")
+        except ValidationError:
+            raise Unanswered from None
+        self.next_id = max(self.next_id, next_id)
+        return cast(Answer, answer)
+
+
+class Unanswered(AnnotateError):  # noqa: N818
+    def __init__(self) -> None:
+        super().__init__("The page changed while it was being read, or its scripts prevent that. Try again.")
+
+
+async def _put(message: list[object], frame: Frame, about: Locator | Frame | None) -> Any:
+    match about:
+        case Locator():
+            return await about.evaluate_all(_ASK_OF_MATCHES, message)
+        case Frame():
+            element = await about.frame_element()
+            try:
+                return await element.evaluate(_ASK_OF_HANDLE, message)
+            finally:
+                await element.dispose()
+        case None:
+            return await frame.evaluate(_ASK_OF_FRAME, message)
+
+
+@cache
+def _reader(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(tuple[shape, NonNegativeInt])

@@ -1,0 +1,1 @@
+"""Flows: lists of steps, written as JSON, that the agent's browser carries out."""
