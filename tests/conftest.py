@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
+from tests.harness.driver import Driver
 from tests.harness.reviewer import reviewer_at
 from tests.harness.site import serving
 
@@ -72,6 +73,27 @@ def write(agent):
 
     yield write_file
     shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def driver(tmp_path_factory):
+    """An agent for the page tools, with no review window. It may also drive `allowed.test`."""
+    project = tmp_path_factory.mktemp("driven")
+    settings = {"ANNOTATE_ALLOWED_HOSTS": "allowed.test", "ANNOTATE_ALLOWED_PATHS": "outbox"}
+    with connected_agent(project, settings) as agent:
+        yield Driver(agent)
+
+
+@pytest.fixture
+def drive(driver, site):
+    """Opens a page, given as its body or its URL, in the agent's own browser."""
+
+    def open_page(page, **options):
+        url = page if page.startswith("http") else site.page(page)
+        driver.call("page_open", url=url, **({"width": 1000, "height": 700, "scale": 1} | options))
+        return driver
+
+    return open_page
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import type { Ids } from "./ids";
 import { wholeText } from "./reading";
 import { boxOf, floats, hitAt, holds, isOverlay, isVisible, mentionOf } from "./sight";
 
-const DIALOG = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
+export const DIALOG = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
 const FURNITURE = "header, nav, main, [role=banner], [role=navigation], [role=main], :has(main, [role=main])";
 const ABOUT_COOKIES = /cookie|consent|gdpr|dsgvo|rgpd/i;
 const KINDS = ["cookie banner", "dialog", "overlay"] as const;
@@ -63,13 +63,6 @@ export function closerOf(overlay: Element, ids: Ids) {
   const chosen = (isOfCookies && saying(REFUSES)) || saying(CLOSES) || cross;
   const button = chosen || (isOfCookies && saying(ACCEPTS));
   return button ? { id: ids.of(button.element), words: button.words, accepts: !chosen } : null;
-}
-
-export function openDialogs(): string[] {
-  return everyElement()
-    .filter((element) => element.matches(DIALOG) && isVisible(element) && shareOf(element) > 0)
-    .map((dialog) => tidy(nameOf(dialog)) || mentionOf(dialog).text)
-    .toArray();
 }
 
 function isLifted(element: Element): boolean {

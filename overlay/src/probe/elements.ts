@@ -7,7 +7,7 @@ import type { Box } from "../protocol";
 import { currentValue, isChecked, isDisabled } from "./fields";
 import type { Ids } from "./ids";
 import { isPassword } from "./passwords";
-import { boxOf, coverOf, faceOf, holds, isVisible, mentionOf, shortNameOf } from "./sight";
+import { boxOf, coverOf, faceOf, holds, isFoldedAway, isVisible, mentionOf, shortNameOf } from "./sight";
 
 const ROLES = [
   ...["button", "link", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "option", "treeitem"],
@@ -27,7 +27,10 @@ export function controlsIn(scope: ParentNode): Element[] {
   if (scope instanceof Element)
     all.unshift(scope, ...(scope.shadowRoot ? everyElement(scope.shadowRoot) : []));
   const real = all.filter((element) => element.matches(CONTROL));
-  return [...real, ...all.filter(looksPressable)].filter(faceOf);
+  return [...real, ...all.filter(looksPressable)].filter((control) => {
+    const face = faceOf(control);
+    return face && !isFoldedAway(face);
+  });
 }
 
 export function elements(scope: ParentNode, most: number, ids: Ids) {
@@ -36,15 +39,13 @@ export function elements(scope: ParentNode, most: number, ids: Ids) {
     .map((element) => ({ id: ids.of(element), ...facts(element) }));
 }
 
-/** The first match, with what an action must know of it. */
-export function summary(matches: Element[]) {
-  const [first] = matches;
-  if (!first) return null;
-  const field = (first instanceof HTMLLabelElement && first.control) || first;
+/** With what an action must know of it. */
+export function summary(element: Element) {
+  const field = (element instanceof HTMLLabelElement && element.control) || element;
   return {
-    ...facts(first),
-    count: matches.length,
-    isControl: first.matches(CONTROL) && !first.matches("dialog, [tabindex]:not([role$=button], button, a)"),
+    ...facts(element),
+    isControl:
+      element.matches(CONTROL) && !element.matches("dialog, [tabindex]:not([role$=button], button, a)"),
     isPassword: isPassword(field),
     fieldType: field instanceof HTMLInputElement ? field.type : null,
     sentTo: field instanceof HTMLInputElement ? formAddressOf(field) : null,
@@ -55,13 +56,14 @@ export function facts(element: Element) {
   const face = faceOf(element) ?? element;
   const cover = coverOf(face);
   const role = getRole(element);
+  const text = visibleText(element);
   const attribute = (name: string, longest = LONGEST_TEXT) => tidy(element.getAttribute(name), longest);
   return {
     tag: shortNameOf(element),
     type: element instanceof HTMLInputElement ? element.type : "",
     role: role === "generic" ? "" : tidy(role),
-    label: tidy(nameOf(element), LONGEST_TEXT),
-    text: tidy(visibleText(element), LONGEST_TEXT),
+    label: tidy(labelOf(element, text), LONGEST_TEXT),
+    text: tidy(text, LONGEST_TEXT),
     link: attribute("href", LONGEST_LINK),
     name: attribute("name"),
     placeholder: attribute("placeholder"),
@@ -92,9 +94,16 @@ export function contextOf(target: Element, count: number): Box[] {
     .slice(0, count);
 }
 
+/** The standard computation is slow, and most controls are plainly named. */
+function labelOf(element: Element, text: string): string {
+  if (element.hasAttribute("aria-labelledby")) return nameOf(element);
+  const isPlain = element.matches("a, button") && !element.querySelector("[alt], [aria-label], title, slot");
+  return element.ariaLabel?.trim() || (isPlain && text) || nameOf(element);
+}
+
 function looksPressable(element: Element): boolean {
   const points = (each: Element | null) => each && getComputedStyle(each).cursor === "pointer";
-  if (element.closest(`${CONTROL}, label`) || !points(element)) return false;
+  if (!points(element) || element.closest(`${CONTROL}, label`)) return false;
   return !points(element.parentElement) && !element.querySelector(CONTROL) && !element.shadowRoot;
 }
 

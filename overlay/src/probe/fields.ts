@@ -1,4 +1,3 @@
-import { nameOf } from "../page/describe/element";
 import { tidy } from "../page/describe/text";
 import { everyElement, focusedElement } from "../page/tree";
 import { isPassword, MASK } from "./passwords";
@@ -56,7 +55,7 @@ export function beginTyping(element: Element, appends: boolean) {
   return "ready";
 }
 
-/** As by its own button. Returns what the browser's checks object to, which is nothing if it was sent. */
+/** As by its own button. Returns "sent", or why not. */
 export function submit(element: Element) {
   const form = (element as HTMLInputElement).form ?? element.closest("form") ?? element.querySelector("form");
   if (!(form instanceof HTMLFormElement)) return "no form";
@@ -65,9 +64,9 @@ export function submit(element: Element) {
   const submitter = buttons.find((button) => button === element) ?? buttons[0];
   if (submitter?.disabled) return "disabled";
   const isChecked = !form.noValidate && !submitter?.formNoValidate;
-  const invalid = fields.filter((field) => isChecked && field.willValidate && !field.validity.valid);
+  const isRefused = isChecked && fields.some((field) => field.willValidate && !field.validity.valid);
   HTMLFormElement.prototype.requestSubmit.call(form, submitter);
-  return invalid.map((field) => [tidy(nameOf(field) || field.name), tidy(field.validationMessage)]);
+  return isRefused ? "invalid" : "sent";
 }
 
 /** Not `form.elements`, which can be its field of that name. */

@@ -1,5 +1,5 @@
 // Runs in a page that the agent looks at or drives, and answers the server's questions about it.
-import { blockers, closerOf, isInTheWay, openDialogs } from "./blockers";
+import { blockers, closerOf, isInTheWay } from "./blockers";
 import { contextOf, elements, summary } from "./elements";
 import { beginTyping, options, submit } from "./fields";
 import { Ids } from "./ids";
@@ -7,9 +7,18 @@ import { passwords } from "./passwords";
 import { details, formValues, outline, table, wholeText } from "./reading";
 import { reveal, scroll, scrolled } from "./scrolling";
 import { boxOf, faceOf, frameView, paintedBoxes } from "./sight";
+import { Watch } from "./watch";
 
 export function create() {
   const ids = new Ids();
+  const watch = new Watch();
+  /** Further questions about a match name it by its grip, which spares Playwright another search. */
+  const held = new Map<number, WeakRef<Element>>();
+  const hold = (element: Element): number => {
+    const grip = Math.random();
+    held.set(grip, new WeakRef(element));
+    return grip;
+  };
   /** A question about a target gets its matches first. Most are about the first of them. */
   const ofFirst =
     <Rest extends unknown[]>(ask: (element: Element, ...rest: Rest) => unknown) =>
@@ -18,7 +27,8 @@ export function create() {
 
   const questions = {
     elements: ([scope]: Element[], most: number) => elements(scope ?? document, most, ids),
-    summary: (matches: Element[]) => summary(matches),
+    summary: (matches: Element[]) =>
+      matches[0] && { ...summary(matches[0]), count: matches.length, grip: hold(matches[0]) },
     paintedBoxes,
     texts: (matches: Element[]) => matches.map(wholeText),
     details: ofFirst(details),
@@ -43,15 +53,21 @@ export function create() {
     outline,
     passwords,
     scrolled,
-    openDialogs,
-    /** By then the page has handled an input, and drawn what follows from it at once. */
-    dialogsOnceDrawn: () => drawn().then(openDialogs),
+    watch: () => watch.begin(),
+    changes: () => watch.changes(),
   } satisfies Record<string, (matches: Element[], ...rest: never[]) => unknown>;
 
   return {
     element: (id: number) => ids.element(id),
-    async answer(matches: Element[], question: keyof typeof questions, given: unknown[], nextId: number) {
+    async answer(
+      about: Element[] | number,
+      question: keyof typeof questions,
+      given: unknown[],
+      nextId: number,
+    ) {
       ids.next = nextId;
+      const matches =
+        typeof about === "number" ? [held.get(about)?.deref()].filter((one) => one?.isConnected) : about;
       const answer = (await Reflect.apply(questions[question], null, [matches, ...given])) ?? null;
       // One string crosses to the server much faster than a tree of values.
       return JSON.stringify([answer, ids.next], (_key, value) =>
@@ -59,8 +75,4 @@ export function create() {
       );
     },
   };
-}
-
-function drawn(): Promise<void> {
-  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }

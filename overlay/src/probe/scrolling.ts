@@ -9,16 +9,16 @@ export function scrolled(): Box {
   return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
 }
 
-/** Leaves alone one that is wholly in sight. In the middle, it is clear of sticky bars. */
-export function reveal(element: Element): void {
+/** Returns whether it had to be scrolled to. In the middle, it is clear of sticky bars. */
+export function reveal(element: Element): boolean {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const isInSight = [top + 1, bottom - 1].every((y) => {
     const hit = hitAt({ x: (left + right) / 2, y });
     return hit && holds(element, hit);
   });
-  if (!isInSight || window !== parent) {
-    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  }
+  if (isInSight && window === parent) return false;
+  element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  return true;
 }
 
 /** With no target, an app whose document does not scroll has its main pane moved. */

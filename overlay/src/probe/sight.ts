@@ -16,6 +16,16 @@ export function isVisible(element: Element): boolean {
   return width > 0 && height > 0;
 }
 
+/** In a menu or an accordion that is closed by having no height. */
+export function isFoldedAway(element: Element): boolean {
+  for (let each: Element | null = element; each && each !== document.body; each = each.parentElement) {
+    const style = getComputedStyle(each);
+    if (style.overflowY !== "visible" && style.height === "0px") return true;
+    if (/absolute|fixed/.test(style.position)) break;
+  }
+  return false;
+}
+
 /** The element and those that it is drawn in, through slots and shadow roots, innermost first. */
 export function* surroundings(element: Element): Generator<Element> {
   for (let each: Element | null | undefined = element; each;) {

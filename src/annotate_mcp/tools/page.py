@@ -110,9 +110,10 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         action: ActionName,
         target: str | None = None,
         value: Annotated[
-            Text | list[Text] | None,
+            Text | None,
             Field(description="Text, option, file path, key (Control+a), or down, up, top, bottom, pixels"),
         ] = None,
+        values: Annotated[list[Text] | None, Field(description="Several options or files")] = None,
         button: Literal["left", "middle", "right"] = "left",
         double: bool = False,
         append: bool = False,
@@ -124,28 +125,26 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         refusing if it can, or an overlay. submit, press, scroll and dismiss need no target."""
         scope = targets.optional(target)
         element = partial(_given, scope, action, "target")
-        values = partial(_given, [value] if isinstance(value, str) else value or None, action, "value")
-        if isinstance(value, list) and action not in ("select", "upload"):
-            raise AnnotateError(f"{action} takes one value, not a list.")
+        one = partial(_given, value, action, "value")
         match action:
             case "click":
                 act = partial(actions.click, target=element(), button=button, double=double)
             case "hover":
                 act = partial(actions.hover, target=element())
             case "fill":
-                act = partial(actions.fill, target=element(), text=values()[0], append=append)
+                act = partial(actions.fill, target=element(), text=one(), append=append)
             case "select":
-                act = partial(actions.select, target=element(), wanted=values(), by=by)
+                act = partial(actions.select, target=element(), wanted=values or [one()], by=by)
             case "check" | "uncheck":
                 act = partial(actions.set_checked, target=element(), checked=action == "check")
             case "submit":
                 act = partial(actions.submit, target=scope)
             case "upload":
-                act = partial(actions.upload, target=element(), typed_paths=values())
+                act = partial(actions.upload, target=element(), typed_paths=values or [one()])
             case "press":
-                act = partial(actions.press, target=scope, keys=values()[0])
+                act = partial(actions.press, target=scope, keys=one())
             case "scroll":
-                act = partial(actions.scroll, target=scope, how=values()[0] if value else "")
+                act = partial(actions.scroll, target=scope, how=value or "")
             case "dismiss":
                 act = partial(dismissing.dismiss, target=scope)
         return results.text(await browser.act(act, timeout_ms, confirm=confirm, is_quiet=action == "fill"))
@@ -157,7 +156,7 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         regex: Annotated[bool, Field(description="For url")] = False,
         timeout_ms: Wait = USUAL_WAIT_MS,
     ) -> CallToolResult:
-        """Wait until a condition holds on your page, or fail; timeout_ms=0 asserts it now. For text, `value` is
+        """Wait until a condition holds on your page, or fail; timeout_ms=0 asserts. For text, `value` is
         sought in the target or the page, in any case; for url it is a part, with * for anything."""
         scope, words = targets.optional(target), value if value and value.strip() else None
         async with browser.page("agent", timeout_ms) as page:
@@ -177,20 +176,21 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         redactions: Redactions | None = None,
         min_context: markings.Context = markings.USUAL_CONTEXT,
         padding: markings.Padding = markings.USUAL_PADDING,
+        timeout_ms: Wait = USUAL_WAIT_MS,
         output: str | None = None,
         overwrite: bool = False,
         window: Window = "agent",
     ) -> CallToolResult:
         """See the viewport, full page or target, after opening `url` if given. Annotations (rect, ellipse,
         arrow, text, callout, numberedBadge, focusMask) and redactions (solid, mosaic, blur) are as in
-        image_annotate, placed by locator, atLocator, targetLocator or a bbox in CSS pixels. An annotation with
+        image_annotate, placed by locator, atLocator, targetLocator or a bbox in CSS pixels. One with
         no place goes on the target, which is then shown with its `min_context` nearest controls."""
         destination = studio.destination(output, None, "png", overwrite=overwrite)
         if url and window == "review":
             raise AnnotateError("Only annotate_open moves the review window. Leave out url or window.")
         async with browser.turn():
             said = [await browser.open(url)] if url else []
-            async with browser.page(window) as page:
+            async with browser.page(window, timeout_ms) as page:
                 shot = await screenshot(
                     page,
                     targets.optional(target),

@@ -8,8 +8,9 @@ from typing import Literal
 from playwright.async_api import Error
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
-from annotate_mcp.browser.driving.facts import Fact, Summary
+from annotate_mcp.browser.driving.facts import Changes, Fact, Summary
 from annotate_mcp.browser.driving.page import LivePage, Match
+from annotate_mcp.browser.driving.probe import Unanswered
 from annotate_mcp.browser.driving.targets import Target, named
 from annotate_mcp.browser.driving.waiting import NotYet, reason_for
 from annotate_mcp.errors import AnnotateError
@@ -87,7 +88,9 @@ async def select(page: LivePage, target: Target, wanted: Sequence[str], by: Opti
 
     async def choose() -> tuple[Match, dict[int, _Option]]:
         match = await page.locate(target)
-        if not isinstance(options := await match.ask(list[_Option] | str | None, "options"), list):
+        if (options := await match.ask(list[_Option] | str | None, "options")) is None:
+            raise Unanswered
+        if isinstance(options, str):
             raise AnnotateError(f"{match} is not a select. Click it, and then click the option.")
         if len(wanted) > 1 and await match.locator.get_attribute("multiple") is None:
             raise AnnotateError(f"{match} takes one option. Give one.")
@@ -114,19 +117,19 @@ async def set_checked(page: LivePage, target: Target, *, checked: bool) -> str:
 
 
 async def submit(page: LivePage, target: Target | None) -> str:
-    async def send() -> tuple[Match, list[tuple[str, str]]]:
+    async def send() -> Match:
         match = await page.locate(target or named("form"))
-        outcome = await match.ask(list[tuple[str, str]] | str | None, "submit")
+        outcome = await match.ask(str | None, "submit")
         if outcome == "no form":
             raise AnnotateError(f"{match} is in no form. Click the button that sends it.")
-        if not isinstance(outcome, list):
+        if outcome == "invalid":
+            objections = (await match.pane.ask(Changes, "changes")).objected()
+            raise AnnotateError(" ".join(["The form was not sent.", *objections, "Correct that first."]))
+        if outcome != "sent":
             raise NotYet(f"The submit button of {match} is disabled. Fill in what it needs first.")
-        return match, outcome
+        return match
 
-    match, objections = await page.patience.until(send)
-    if objections:
-        listed = "; ".join(f"{quoted(field)}: {quoted(why)}" for field, why in objections[:10])
-        raise AnnotateError(f"The form was not sent. Correct its fields: {listed}")
+    match = await page.patience.until(send)
     return f"Submitted {'' if match.element.tag.startswith('form') else 'the form of '}{match}."
 
 
@@ -203,7 +206,7 @@ async def _once_actionable(page: LivePage, match: Match, act: Callable[[float], 
         # It was done, and the page that it leads to is slow.
         if "action done" in error.message:
             return
-        if not (element := await match.ask(Summary | None, "summary")):
+        if not (element := await match.pane.ask(Summary | None, "summary", about=match.locator)):
             raise AnnotateError(f"{match} went away meanwhile. Look at the page again.") from None
         complaints = {
             "not stable": "still moving",

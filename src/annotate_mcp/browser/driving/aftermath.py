@@ -8,11 +8,11 @@ import anyio
 from playwright.async_api import Error, Page, Request
 
 from annotate_mcp.browser.driving.agent_tab import AgentTab
+from annotate_mcp.browser.driving.facts import Changes
 from annotate_mcp.browser.driving.headless import LOAD_SECONDS, Headless
 from annotate_mcp.browser.driving.page import LivePage
 from annotate_mcp.browser.driving.probe import Unanswered
-from annotate_mcp.browser.driving.waiting import NotYet, Patience
-from annotate_mcp.review.markdown import quoted
+from annotate_mcp.browser.driving.waiting import holds_within
 
 # A request that takes longer may be one that is meant to stay open.
 _REQUEST_SECONDS = 2
@@ -28,18 +28,18 @@ async def carry_out(action: Action, page: LivePage, headless: Headless, *, is_qu
     if is_quiet:
         said = [await action(page)]
     else:
-        dialogs = await _dialogs(page, "openDialogs")
+        await page.patience.until(lambda: page.top.ask(None, "watch"))
         with _requests_of(tab.page) as requests:
             said = [await action(page)]
-            dialogs_now = await _dialogs(page, "dialogsOnceDrawn")
+            changes = await _changes(page)
             if requests:
-                await _until(lambda: tab.is_loading or all(requests.values()), _REQUEST_SECONDS)
-                dialogs_now = await _dialogs(page, "dialogsOnceDrawn")
+                await holds_within(_REQUEST_SECONDS, lambda: tab.is_loading or all(requests.values()))
+                changes = await _changes(page)
         if tab.tabs_asked_for:
-            await _until(
-                lambda: headless.arrivals > arrivals or bool(headless.gate.refused), _NEW_TAB_SECONDS
+            await holds_within(
+                _NEW_TAB_SECONDS, lambda: headless.arrivals > arrivals or bool(headless.gate.refused)
             )
-        said += [f"A dialog opened: {quoted(name)}." for name in dialogs_now if name not in dialogs][:3]
+        said += [*changes.opened(), *changes.objected()]
     if headless.tabs and not await _arrives(headless.tabs[-1], is_new=headless.tabs[-1] is not tab):
         said.append(f"The next page was still loading after {LOAD_SECONDS} s.")
     headless.raise_refusal()
@@ -50,7 +50,7 @@ async def _arrives(tab: AgentTab, *, is_new: bool) -> bool:
     if is_new:
         with suppress(Error):
             await tab.page.wait_for_load_state("domcontentloaded", timeout=LOAD_SECONDS * 1000)
-    arrived = await _until(lambda: not tab.is_loading or tab.page.is_closed(), LOAD_SECONDS)
+    arrived = await holds_within(LOAD_SECONDS, lambda: not tab.is_loading or tab.page.is_closed())
     tab.is_loading = False
     return arrived
 
@@ -68,22 +68,12 @@ def _whereabouts(page: LivePage, url_before: str, headless: Headless) -> list[st
     return [f"Now at {now.address}"] if now.tab.url != url_before else []
 
 
-async def _dialogs(page: LivePage, question: str) -> list[str]:
+async def _changes(page: LivePage) -> Changes:
     """None are known of a page that is being left."""
     if not page.tab.url.startswith("chrome-error:"):
         with anyio.move_on_after(LOAD_SECONDS), suppress(Error, Unanswered):
-            return await page.top.ask(list[str], question)
-    return []
-
-
-async def _until(condition: Callable[[], bool], seconds: float) -> bool:
-    async def check() -> None:
-        if not condition():
-            raise NotYet
-
-    with suppress(NotYet):
-        await Patience.of(seconds).until(check)
-    return condition()
+            return await page.top.ask(Changes, "changes")
+    return Changes()
 
 
 @contextmanager

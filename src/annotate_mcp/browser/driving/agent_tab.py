@@ -31,6 +31,11 @@ class AgentTab(Tab):
         self._session.on("Page.navigatedWithinDocument", self._arrive)
         await self._send("Page.enable")
 
+    async def title(self) -> str:
+        """From the browser, because a page that has just loaded is too busy to answer."""
+        history = await self._send("Page.getNavigationHistory")
+        return str(history["entries"][history["currentIndex"]]["title"])
+
     async def capture_part(self, area: Box) -> bytes:
         """Of the document, and in view. Nobody is here to see the flicker, and there is less to encode."""
         with self._bounded():

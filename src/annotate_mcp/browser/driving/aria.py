@@ -26,6 +26,7 @@ async def snapshot(page: LivePage, scope: Target | None = None, *, boxes: bool =
         panes = [pane async for pane in page.panes()]
         passwords = await _passwords(panes)
         tree = await root.aria_snapshot(mode="ai", boxes=boxes)
+        page.probe.snapshot_tab = page.tab
         if passwords != await _passwords(panes):
             raise NotYet("A password is being typed. Try again.")
         for password in passwords:
@@ -59,6 +60,7 @@ async def _without_unreadable_frames(tree: str, page: LivePage) -> str:
     start = 0
     while frame := _FRAME_AND_CONTENT.search(tree, start):
         start = frame.end(2)
-        if await page.frame_of(frame[3], inner=True) not in readable:
+        element = await page.by_ref(frame[3])
+        if not element or await element.content_frame() not in readable:
             tree = f"{tree[:start]} [not readable]{tree[frame.end() :]}"
     return tree

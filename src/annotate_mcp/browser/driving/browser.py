@@ -83,6 +83,7 @@ class AgentBrowser:
                 called = f" {markdown.quoted(title)}" if (title := await page.title()) else ""
                 ratio = f" @{size.pixel_ratio:g}x" if size.pixel_ratio != 1 else ""
                 opened = f"Opened {page.address}{called} at {size.width}×{size.height}{ratio}."
+            self._services.tasks.start_soon(page.warm_up)
             return " ".join([opened, *said, *headless.take_news()])
 
     @asynccontextmanager

@@ -35,7 +35,8 @@ class Element(Mention):
     cover: Mention | None = None
 
     def __str__(self) -> str:
-        words = self.label or self.text
+        # A container's text is all that is in it, and does not name it.
+        words = self.label or (self.text if not self.text.endswith("…") or isinstance(self, Listed) else "")
         return f"{code(self.tag)} {quoted(words)}" if words else code(self.tag)
 
 
@@ -68,6 +69,7 @@ class Summary(Element):
     """The first match of a target."""
 
     count: int
+    grip: float
     is_control: bool
     is_password: bool
     field_type: str | None = None
@@ -93,6 +95,21 @@ class Blocker(Mention):
             f"e{self.id} {inline(self.kind)} {self} · z-index {inline(self.z_index)} · "
             f"{self.share:.0%} of the viewport · box {self.box}"
         )
+
+
+class Changes(Fact):
+    """What an action has set off within a document."""
+
+    dialogs: tuple[str, ...] = ()
+    objections: tuple[tuple[str, str], ...] = ()
+    """Of the browser, to a form's fields."""
+
+    def opened(self) -> list[str]:
+        return [f"A dialog opened: {quoted(name)}." for name in self.dialogs[:3]]
+
+    def objected(self) -> list[str]:
+        fields = "; ".join(f"{quoted(name)}: {quoted(why)}" for name, why in self.objections[:10])
+        return [f"These fields are not valid: {fields}."] if fields else []
 
 
 class FrameView(Fact):

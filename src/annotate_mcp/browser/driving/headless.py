@@ -12,6 +12,7 @@ from annotate_mcp.access import Access
 from annotate_mcp.browser.discovery import Progress
 from annotate_mcp.browser.driving.agent_tab import AgentTab
 from annotate_mcp.browser.driving.gate import Gate
+from annotate_mcp.browser.driving.waiting import holds_within
 from annotate_mcp.browser.launch import launched_unseen
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Point
@@ -37,6 +38,7 @@ class Headless:
         self._tabs: list[AgentTab] = []
         self._news: list[str] = []
         context.on("dialog", self._answer)
+        context.on("page", self._adopt)
 
     @property
     def tabs(self) -> list[AgentTab]:
@@ -69,7 +71,9 @@ class Headless:
             await tab.page.close()
         was, self.viewport = self.viewport, viewport
         if not self.tabs:
-            await self._adopt(await self.context.new_page())
+            await self.context.new_page()
+            if not await holds_within(LOAD_SECONDS, lambda: bool(self.tabs)):
+                raise AnnotateError("The browser opened no tab. Try again.")
         elif viewport != was:
             await self.tabs[0].emulate(viewport)
         return self.tabs[0]
@@ -107,16 +111,12 @@ class Headless:
             )
 
     async def _adopt(self, page: Page) -> None:
-        page.on("popup", self._adopt_popup)
         page.on("download", self._note_download)
         tab = AgentTab(page)
-        await tab.prepare(self.viewport)
-        self._tabs.append(tab)
-
-    async def _adopt_popup(self, page: Page) -> None:
-        # It may close itself at once.
+        # A popup may close itself at once.
         with suppress(Error, AnnotateError):
-            await self._adopt(page)
+            await tab.prepare(self.viewport)
+            self._tabs.append(tab)
         self.arrivals += 1
 
     def _note_download(self, download: Download) -> None:

@@ -4,7 +4,6 @@ from typing import Annotated, Self, override
 
 from pydantic import Field, model_validator
 
-from annotate_mcp.geometry import Box
 from annotate_mcp.imaging.annotations import Annotation, PixelBox, Redaction
 from annotate_mcp.imaging.fields import plainly
 
@@ -14,8 +13,6 @@ USUAL_PADDING = 16
 
 Context = Annotated[int, Field(ge=0, le=100), plainly("integer")]
 Padding = Annotated[int, Field(ge=0, le=1000), plainly("integer")]
-
-_LOCATORS = {"locator", "at_locator", "target_locator"}
 
 
 class PageAnnotation(Annotation):
@@ -38,18 +35,6 @@ class PageAnnotation(Annotation):
     @property
     def is_placeless(self) -> bool:
         return not (self.subject or self.at_locator or super().has_place)
-
-    def placed(self, subject: Box | None, start: Box | None) -> dict[str, object]:
-        """The fields of a plain annotation."""
-        fields = {name: getattr(self, name) for name in self.model_fields_set - _LOCATORS}
-        if subject:
-            fields["bbox"] = subject
-        if start and self.type == "arrow":
-            end = subject or self.target
-            fields |= {"from_": start.centre} | ({"to": end.centre, "bbox": None} if end else {})
-        elif start:
-            fields |= {"at": start.centre, "anchor": "middle"}
-        return fields
 
 
 class PageRedaction(Redaction):

@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeForm
 
-from playwright.async_api import Error, Frame, Locator
+from playwright.async_api import ElementHandle, Error, Frame, Locator
 
+from annotate_mcp.browser.driving.agent_tab import AgentTab
 from annotate_mcp.browser.driving.facts import FrameView, Listed, Summary
-from annotate_mcp.browser.driving.probe import Probe
+from annotate_mcp.browser.driving.probe import Probe, Subject
 from annotate_mcp.browser.driving.targets import ElementId, Query, SnapshotRef, Target
 from annotate_mcp.browser.driving.typed_passwords import TypedPasswords
 from annotate_mcp.browser.driving.waiting import NotYet, Patience, reason_for, was_interrupted
@@ -22,6 +23,7 @@ from annotate_mcp.review import markdown
 
 MOST_ELEMENTS = 5000
 _NEAREST = 4
+_NOTHING = ":not(*)"
 _SELECTOR_SYNTAX = re.compile(r"\b(role|text|css|xpath|name|has|nth|data|test-?id)\b")
 
 
@@ -36,7 +38,7 @@ class Pane:
     probe: Probe
 
     async def ask[Answer](
-        self, shape: TypeForm[Answer], question: str, *given: object, about: Locator | Frame | None = None
+        self, shape: TypeForm[Answer], question: str, *given: object, about: Subject = None
     ) -> Answer:
         return await self.probe.ask(self.frame, about, shape, question, *given)
 
@@ -60,7 +62,7 @@ class Match:
         return f"{self.element}" + (f", the first of {count} matches" if count > 1 else "")
 
     async def ask[Answer](self, shape: TypeForm[Answer], question: str, *given: object) -> Answer:
-        return await self.pane.ask(shape, question, *given, about=self.locator)
+        return await self.pane.ask(shape, question, *given, about=self.element.grip)
 
 
 class Missing(NotYet):
@@ -88,7 +90,8 @@ class LivePage:
         return markdown.inline(markdown.clipped(self.passwords.hidden_in(self.tab.url), 300))
 
     async def title(self) -> str:
-        return markdown.clipped((await self.tab.page.title()).encode(errors="replace").decode(), 200)
+        title = await (self.tab.title() if isinstance(self.tab, AgentTab) else self.tab.page.title())
+        return markdown.clipped(title.encode(errors="replace").decode(), 200)
 
     def require_readable(self) -> None:
         if not self.is_reviewers and self.tab.url.startswith("chrome-error:"):
@@ -111,14 +114,14 @@ class LivePage:
             # A frame may go at any moment.
             with suppress(Error):
                 if self.services.access.may_read(url):
-                    view = await outer.ask(FrameView | None, "frameView", about=frame)
+                    view = await outer.ask(FrameView | None, "frameView", about=await frame.frame_element())
             if view:
                 async for pane in self.panes(Pane(frame, view.within(outer.view), url, self.probe)):
                     yield pane
 
     async def matches(self, target: Target) -> list[tuple[Pane, Locator]]:
-        """For each pane that could hold the target, what would match it there."""
-        return [(pane, self._matches_in(pane, target)) async for pane in self._panes_for(target)]
+        """For each pane, what matches the target there."""
+        return [(pane, await self._matches_in(pane, target)) async for pane in self.panes()]
 
     async def find(self, target: Target, *, hidden_too: bool = False) -> Match:
         """The first visible match as the page is now, or else with `hidden_too` the first."""
@@ -156,20 +159,26 @@ class LivePage:
             return query
         match = await self.locate(scope)
         within = match.locator.or_(match.locator.locator("*"))
-        nothing = ":not(*)"
         return Query(
             query.words,
             lambda frame: query.matches_in(frame).and_(
-                within if frame == match.pane.frame else frame.locator(nothing)
+                within if frame == match.pane.frame else frame.locator(_NOTHING)
             ),
         )
+
+    async def warm_up(self) -> None:
+        """Has the scripts that the next call needs put in place, while the agent thinks."""
+        root = self.tab.page.locator(":root")
+        with suppress(Error, AnnotateError):
+            await self.top.ask(Summary | None, "summary", about=root)
+            await root.count()
 
     async def listing(self) -> list[Listed]:
         return [each async for pane in self.panes() for each in await pane.listing()]
 
     async def _first(self, target: Target, *, is_visible: bool) -> Match | None:
-        async for pane in self._panes_for(target):
-            matches = self._matches_in(pane, target)
+        async for pane in self.panes():
+            matches = await self._matches_in(pane, target)
             matches = matches.visible if is_visible else matches
             try:
                 element = await pane.ask(Summary | None, "summary", about=matches)
@@ -184,34 +193,27 @@ class LivePage:
                 return Match(pane, matches.first, element, is_visible)
         return None
 
-    async def _panes_for(self, target: Target) -> AsyncIterator[Pane]:
-        if not isinstance(target, SnapshotRef):
-            async for pane in self.panes():
-                yield pane
-            return
-        frame = await self.frame_of(target.ref)
-        async for pane in self.panes():
-            if pane.frame == frame:
-                yield pane
-
-    async def frame_of(self, ref: str, *, inner: bool = False) -> Frame | None:
-        """The frame that a snapshot's element is in, or with `inner` the one that it is."""
-        with suppress(Error):
-            for element in await self._by_ref(ref).element_handles():
-                return await (element.content_frame() if inner else element.owner_frame())
-        return None
-
-    def _matches_in(self, pane: Pane, target: Target) -> Locator:
+    async def _matches_in(self, pane: Pane, target: Target) -> Locator:
         match target:
             case Query():
                 return target.matches_in(pane.frame)
             case ElementId():
                 return pane.element(target.number)
             case SnapshotRef():
-                return self._by_ref(target.ref)
+                # Playwright keeps its refs where the probe cannot see them.
+                element = await self.by_ref(target.ref)
+                if element and await element.owner_frame() == pane.frame:
+                    return pane.element(await pane.ask(int, "id", about=element))
+                return pane.frame.locator(_NOTHING)
 
-    def _by_ref(self, ref: str) -> Locator:
-        return self.tab.page.get_by_ref(ref.removeprefix("f0"))
+    async def by_ref(self, ref: str) -> ElementHandle | None:
+        """The element of the latest ARIA snapshot. Another tab's refs would be spelt the same."""
+        if self.probe.snapshot_tab is self.tab:
+            with suppress(Error):
+                return next(
+                    iter(await self.tab.page.get_by_ref(ref.removeprefix("f0")).element_handles()), None
+                )
+        return None
 
 
 def _no_match(target: Target, next_id: int) -> str:

@@ -5,9 +5,10 @@ from functools import cache
 from importlib import resources
 from typing import Any, TypeForm, cast
 
-from playwright.async_api import Frame, Locator
+from playwright.async_api import ElementHandle, Frame, Locator
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 
+from annotate_mcp.browser.tab import Tab
 from annotate_mcp.errors import AnnotateError
 
 ID_ENGINE_NAME = "annotate-id"
@@ -19,8 +20,12 @@ ID_ENGINE = """({
 })"""
 
 _ASK_OF_MATCHES = "(matches, [key, ...question]) => globalThis[Symbol.for(key)]?.answer(matches, ...question)"
-_ASK_OF_FRAME = "([key, ...question]) => globalThis[Symbol.for(key)]?.answer([], ...question)"
+_ASK = "([about, key, ...question]) => globalThis[Symbol.for(key)]?.answer(about, ...question)"
 _ASK_OF_HANDLE = "(one, [key, ...question]) => globalThis[Symbol.for(key)]?.answer([one], ...question)"
+
+
+type Subject = Locator | ElementHandle | float | None
+"""What a question is about: some matches, one element, a match by its grip, or nothing in particular."""
 
 
 class Probe:
@@ -28,6 +33,7 @@ class Probe:
 
     def __init__(self) -> None:
         self._bundle = resources.files(__package__).joinpath("probe.js").read_text(encoding="utf-8")
+        self.snapshot_tab: Tab | None = None
         self.forget_ids()
 
     def forget_ids(self) -> None:
@@ -40,12 +46,11 @@ class Probe:
     async def ask[Answer](
         self,
         frame: Frame,
-        about: Locator | Frame | None,
+        about: Subject,
         shape: TypeForm[Answer],
         question: str,
         *given: object,
     ) -> Answer:
-        """`about` is some matches in `frame`, a frame in it, or nothing in particular."""
         message = [self._key, question, given, self.next_id]
         if (reply := await _put(message, frame, about)) is None:
             await frame.evaluate(
@@ -65,18 +70,14 @@ class Unanswered(AnnotateError):  # noqa: N818
         super().__init__("The page changed while it was being read, or its scripts prevent that. Try again.")
 
 
-async def _put(message: list[object], frame: Frame, about: Locator | Frame | None) -> Any:
+async def _put(message: list[object], frame: Frame, about: Subject) -> Any:
     match about:
         case Locator():
             return await about.evaluate_all(_ASK_OF_MATCHES, message)
-        case Frame():
-            element = await about.frame_element()
-            try:
-                return await element.evaluate(_ASK_OF_HANDLE, message)
-            finally:
-                await element.dispose()
-        case None:
-            return await frame.evaluate(_ASK_OF_FRAME, message)
+        case ElementHandle():
+            return await about.evaluate(_ASK_OF_HANDLE, message)
+        case _:
+            return await frame.evaluate(_ASK, [[] if about is None else about, *message])
 
 
 @cache

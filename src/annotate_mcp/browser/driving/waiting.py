@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import anyio
@@ -48,6 +49,16 @@ class Patience:
                 if self.is_spent or (isinstance(error, Error) and not was_interrupted(error)):
                     raise
             await anyio.sleep(pause := min(2 * pause, _LONGEST_PAUSE_SECONDS))
+
+
+async def holds_within(seconds: float, condition: Callable[[], bool]) -> bool:
+    async def check() -> None:
+        if not condition():
+            raise NotYet
+
+    with suppress(NotYet):
+        await Patience.of(seconds).until(check)
+    return condition()
 
 
 def was_interrupted(error: Error) -> bool:

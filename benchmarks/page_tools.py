@@ -1,0 +1,115 @@
+"""Times the page tools beside two other servers: `uv run python -m benchmarks.page_tools [ROUNDS]`.
+
+All three drive the same Chromium, headless at 1280×720, on the same third-party page, and take turns.
+"""
+
+import json
+import re
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks.peers import peer_server, python_peer
+from benchmarks.rig import heading, row, third_party_site
+from tests.harness.agent import OFFLINE, connected_agent
+from tests.harness.node import npm
+
+PLAYWRIGHT_MCP = "@playwright/mcp@0.0.88"
+VISUAL_ANNOTATION = "visual-annotation-mcp==0.1.0"
+JOBS = ("open", "list", "screenshot", "highlight", "click", "fill")
+BUTTON, FIELD = "Toggle theme", "#projectName"
+# No agent calls again sooner, and one server's trailing work must not be charged to the next.
+THINKING_SECONDS = 0.3
+
+# That server has no option for the browser that it starts.
+WITH_BROWSER = """
+import functools, json, sys
+from playwright.async_api import BrowserType
+from visual_annotation_mcp.server import main
+BrowserType.launch = functools.partialmethod(BrowserType.launch, **json.loads(sys.argv[1]))
+main()
+"""
+
+
+def ours(call, url):
+    call("open", "page_open", url=url)
+    button = re.search(rf"^(e\d+) .*{BUTTON}", call("list", "page_inspect"), re.MULTILINE)[1]
+    call("screenshot", "page_screenshot")
+    call("highlight", "page_screenshot", target=button, annotations=[{"type": "ellipse"}])
+    call("click", "page_act", action="click", target=button)
+    call("fill", "page_act", action="fill", target=FIELD, value="Harbour")
+
+
+def playwright_mcp(call, url):
+    call("open", "browser_navigate", url=url)
+    button = re.search(rf"{BUTTON}.*?\[ref=(\w+)\]", call("list", "browser_snapshot"))[1]
+    call("screenshot", "browser_take_screenshot")
+    call("click", "browser_click", target=button)
+    call("fill", "browser_type", target=FIELD, text="Harbour")
+
+
+def visual_annotation(call, url):
+    call("open", "navigate", url=url)
+    listed = json.loads(call("list", "inspect_elements"))["elements"]
+    button = next(each["id"] for each in listed if BUTTON in json.dumps(each))
+    call("screenshot", "screenshot_viewport")
+    call("highlight", "highlight_element", element_id=button)
+
+
+def servers(stack, folder):
+    launch = {"executable_path": shutil.which("chromium"), "args": OFFLINE}
+    npm("install", "--silent", "--prefix", folder, PLAYWRIGHT_MCP, cwd=folder)
+    options = {"executablePath": launch["executable_path"], "args": OFFLINE, "chromiumSandbox": False}
+    (config := folder / "config.json").write_text(json.dumps({"browser": {"launchOptions": options}}))
+    node = ["node", folder / "node_modules/@playwright/mcp/cli.js", "--headless", "--isolated"]
+    node += ["--viewport-size=1280x720", "--config", config]
+    python = [
+        python_peer(VISUAL_ANNOTATION, "python", folder / "venv"),
+        "-c",
+        WITH_BROWSER,
+        json.dumps(launch),
+    ]
+    annotate = connected_agent(folder / "project", {"ANNOTATE_BROWSER": launch["executable_path"]})
+    return {
+        ours: stack.enter_context(annotate),
+        playwright_mcp: stack.enter_context(peer_server(node, folder)),
+        visual_annotation: stack.enter_context(peer_server(python, folder)),
+    }
+
+
+def measure(agents, url, rounds):
+    """Medians in milliseconds, by server and job. A first round, which starts the browsers, is left out."""
+    times = {journey: defaultdict(list) for journey in agents}
+    for _ in range(1 + rounds):
+        for journey, agent in agents.items():
+
+            def call(job, tool, agent=agent, taken=times[journey], **arguments):
+                time.sleep(THINKING_SECONDS)
+                started = time.perf_counter()
+                answer = agent.call(tool, **arguments)
+                taken[job].append((time.perf_counter() - started) * 1000)
+                return answer.text
+
+            journey(call, url)
+    return [{job: statistics.median(each[1:]) for job, each in jobs.items()} for jobs in times.values()]
+
+
+def main(rounds=15):
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        url = stack.enter_context(third_party_site()).url("/production/form.html")
+        own, *peers = measure(servers(stack, folder), url, int(rounds))
+    heading("Median ms", "Annotate", PLAYWRIGHT_MCP, VISUAL_ANNOTATION, "Faster than the faster")
+    gains = [min(peer[job] for peer in peers if job in peer) / own[job] for job in JOBS]
+    for job, gain in zip(JOBS, gains, strict=True):
+        row(job, *(f"{each[job]:.0f}" if job in each else "" for each in (own, *peers)), f"{gain:.2f}×")
+    row("geometric mean", "", "", "", f"{statistics.geometric_mean(gains):.2f}×")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
