@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.driver import Driver
 from tests.harness.pixels import ACCENT, extent
+from tests.harness.waiting import until
 
 SECRET = "<title>Classified</title><body style='background:red'><button>Classified</button>"
 RED = (255, 0, 0)
@@ -41,6 +42,12 @@ def test_a_click_does_not_lead_there(drive, outside, way):
     assert "is not allowed" in page.cannot("click", "#go", timeout_ms=30_000)
     page.check("visible", "#go")
     assert "Classified" not in all_that_is_shown(page)
+
+
+def test_a_later_redirect_by_script_is_what_a_failed_check_reports(drive, outside):
+    page = drive(f"<a onclick=\"setTimeout(() => location = '{outside}', 500)\">Go</a>")
+    clicked = page.agent.start("page_act", action="click", target="a").result(60).text
+    until(lambda: "is not allowed" in clicked + page.denies("url", value="outside"))
 
 
 def test_a_frame_from_there_stays_empty(driver, site, outside):

@@ -57,7 +57,7 @@ def test_an_action_waits_for_its_target_to_appear_and_be_enabled(drive):
 
 def test_filling_replaces_appends_and_clears_any_kind_of_field(drive):
     page = drive("""<input name=mail type=email value=old@x.co><textarea name=notes>one\ntwo</textarea>
-        <input name=day type=date><input name=count type=number value=4><input name=empty><input name=gone value=x>
+        <input name=day type=date><input name=count type=number value=4><input name=empty maxlength=5><input name=gone value=x>
         <label>Data <input name=data></label><div contenteditable id=rich><b>Bold</b></div>""")
     page.act("fill", "[name=mail]", "new@x.co")
     page.act("fill", "[name=mail]", "m", append=True)
@@ -74,6 +74,7 @@ def test_filling_replaces_appends_and_clears_any_kind_of_field(drive):
     }  # fmt: skip
     page.check("text", "#rich b", "Bold move")
     assert "is a date field" in page.cannot("fill", "[name=day]", "tomorrow")
+    assert "takes 5 characters at most" in page.cannot("fill", "[name=empty]", "second")
 
 
 def test_text_for_a_field_behind_a_modal_goes_nowhere_else(drive):
@@ -162,7 +163,7 @@ def test_a_new_tab_is_used_until_it_closes(drive, site, attributes, button):
     other = site.page("<button onclick=window.close()>Done</button>")
     page = drive(f"<a href={other} {attributes}>More</a>")
     assert page.act("click", "a", button=button).endswith(f"A new tab opened, and is now in use: {other}")
-    page.act("click", "text=Done")
+    assert "The tab closed. Back at" in page.act("click", "text=Done")
     page.check("visible", "text=More")
 
 

@@ -24,6 +24,11 @@ def test_the_viewport_the_whole_page_and_an_element(drive, site):
     assert extent(drive(url).picture(full_page=True), GREEN) == (50, 2000, 150, 2040)
 
 
+def test_a_page_too_tall_for_one_picture_is_refused(drive):
+    page = drive("<div style='height:20000px'></div>")
+    assert "one picture holds 16,000 px" in page.refused("page_screenshot", full_page=True)
+
+
 def test_annotations_follow_their_elements_at_any_scroll_and_scale(drive):
     page = drive(
         block("one", 100, 1500, "lime") + block("two", 600, 1500, "blue") + block("end", 0, 4000, "white"),

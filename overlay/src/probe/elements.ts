@@ -4,15 +4,13 @@ import { testIdOf } from "../page/describe/selector";
 import { tidy, visibleText } from "../page/describe/text";
 import { everyElement } from "../page/tree";
 import type { Box } from "../protocol";
-import { currentValue, isChecked, isDisabled } from "./fields";
+import { controlOf, currentValue, isChecked, isDisabled } from "./fields";
 import type { Ids } from "./ids";
 import { isPassword } from "./passwords";
 import { boxOf, coverOf, faceOf, holds, isFoldedAway, isVisible, mentionOf, shortNameOf } from "./sight";
 
-const ROLES = [
-  ...["button", "link", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "option", "treeitem"],
-  ...["checkbox", "radio", "switch", "textbox", "searchbox", "combobox", "slider", "spinbutton"],
-];
+const ROLES = `button link tab menuitem menuitemcheckbox menuitemradio option treeitem
+  checkbox radio switch textbox searchbox combobox slider spinbutton`.split(/\s+/);
 const CONTROL = [
   "a[href], button, input, select, textarea, summary, [onclick], [tabindex]:not([tabindex^='-'])",
   "[contenteditable]:not([contenteditable=false])",
@@ -41,13 +39,15 @@ export function elements(scope: ParentNode, most: number, ids: Ids) {
 
 /** With what an action must know of it. */
 export function summary(element: Element) {
-  const field = (element instanceof HTMLLabelElement && element.control) || element;
+  const field = controlOf(element);
+  const most = (field as HTMLInputElement).maxLength;
   return {
     ...facts(element),
     isControl:
       element.matches(CONTROL) && !element.matches("dialog, [tabindex]:not([role$=button], button, a)"),
     isPassword: isPassword(field),
     fieldType: field instanceof HTMLInputElement ? field.type : null,
+    maxLength: most >= 0 && !field.matches("[type=number]") ? most : null,
     sentTo: field instanceof HTMLInputElement ? formAddressOf(field) : null,
   };
 }

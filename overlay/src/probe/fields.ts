@@ -74,7 +74,7 @@ export function fieldsOf(form: HTMLFormElement): HTMLInputElement[] {
   return [...Reflect.get(HTMLFormElement.prototype, "elements", form)] as HTMLInputElement[];
 }
 
-function controlOf(element: Element): Element {
+export function controlOf(element: Element): Element {
   return (element instanceof HTMLLabelElement && element.control) || element;
 }
 

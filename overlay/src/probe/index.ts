@@ -5,7 +5,7 @@ import { beginTyping, options, submit } from "./fields";
 import { Ids } from "./ids";
 import { passwords } from "./passwords";
 import { details, formValues, outline, table, wholeText } from "./reading";
-import { reveal, scroll, scrolled } from "./scrolling";
+import { extent, reveal, scroll, scrolled } from "./scrolling";
 import { boxOf, faceOf, frameView, paintedBoxes } from "./sight";
 import { Watch } from "./watch";
 
@@ -53,6 +53,7 @@ export function create() {
     outline,
     passwords,
     scrolled,
+    extent,
     watch: () => watch.begin(),
     changes: () => watch.changes(),
   } satisfies Record<string, (matches: Element[], ...rest: never[]) => unknown>;

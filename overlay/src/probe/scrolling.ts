@@ -9,6 +9,11 @@ export function scrolled(): Box {
   return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
 }
 
+export function extent(): [width: number, height: number, scale: number] {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  return [scrollWidth, scrollHeight, devicePixelRatio];
+}
+
 /** Returns whether it had to be scrolled to. In the middle, it is clear of sticky bars. */
 export function reveal(element: Element): boolean {
   const { left, top, right, bottom } = element.getBoundingClientRect();

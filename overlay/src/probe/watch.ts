@@ -28,6 +28,7 @@ export class Watch {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     const opened = openDialogs().filter((dialog) => !this.#dialogs.includes(dialog));
     return {
+      isClosing: window.closed,
       dialogs: opened.map((dialog) => tidy(nameOf(dialog)) || mentionOf(dialog).text),
       objections: [...this.#objections],
     };

@@ -10,9 +10,22 @@ from mcp.types import CallToolResult
 from pydantic import BeforeValidator, Field
 
 from annotate_mcp import clients, imaging
-from annotate_mcp.browser.driving import markings, targets
-from annotate_mcp.browser.driving.browser import LONGEST_WAIT_MS, USUAL_WAIT_MS, Scale, Side, Window
+from annotate_mcp.browser.driving import targets
 from annotate_mcp.browser.driving.markings import MOST_MARKINGS, PageAnnotation, PageRedaction
+from annotate_mcp.browser.driving.options import (
+    USUAL_CONTEXT,
+    USUAL_PADDING,
+    USUAL_WAIT_MS,
+    Button,
+    ControlCount,
+    Milliseconds,
+    OptionKey,
+    Padding,
+    Scale,
+    Side,
+    Text,
+    Window,
+)
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.imaging.fields import plainly
 from annotate_mcp.review.briefing import ANSWER_BYTES
@@ -30,8 +43,6 @@ ActionName = Literal[
     "click", "hover", "fill", "select", "check", "uncheck", "submit", "upload", "press", "scroll", "dismiss"
 ]
 Kind = Literal["elements", "aria", "outline", "blockers", "element", "form", "table"]
-Text = Annotated[str, Field(coerce_numbers_to_str=True)]
-Wait = Annotated[int, Field(ge=0, le=LONGEST_WAIT_MS), plainly("integer")]
 FlowJson = Annotated[str, BeforeValidator(lambda flow: flow if isinstance(flow, str) else json.dumps(flow))]
 
 
@@ -114,12 +125,12 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
             Field(description="Text, option, file path, key (Control+a), or down, up, top, bottom, pixels"),
         ] = None,
         values: Annotated[list[Text] | None, Field(description="Several options or files")] = None,
-        button: Literal["left", "middle", "right"] = "left",
+        button: Button = "left",
         double: bool = False,
         append: bool = False,
-        by: Literal["value", "label", "index"] | None = None,
+        by: OptionKey | None = None,
         confirm: Annotated[bool, Field(description="Accept a confirm dialog")] = False,
-        timeout_ms: Wait = USUAL_WAIT_MS,
+        timeout_ms: Milliseconds = USUAL_WAIT_MS,
     ) -> CallToolResult:
         """Act on your page once the target is ready, and learn what changed. dismiss closes a cookie banner,
         refusing if it can, or an overlay. submit, press, scroll and dismiss need no target."""
@@ -154,7 +165,7 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         target: str | None = None,
         value: Text | None = None,
         regex: Annotated[bool, Field(description="For url")] = False,
-        timeout_ms: Wait = USUAL_WAIT_MS,
+        timeout_ms: Milliseconds = USUAL_WAIT_MS,
     ) -> CallToolResult:
         """Wait until a condition holds on your page, or fail; timeout_ms=0 asserts. For text, `value` is
         sought in the target or the page, in any case; for url it is a part, with * for anything."""
@@ -174,9 +185,9 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         full_page: bool = False,
         annotations: Annotations | None = None,
         redactions: Redactions | None = None,
-        min_context: markings.Context = markings.USUAL_CONTEXT,
-        padding: markings.Padding = markings.USUAL_PADDING,
-        timeout_ms: Wait = USUAL_WAIT_MS,
+        min_context: ControlCount = USUAL_CONTEXT,
+        padding: Padding = USUAL_PADDING,
+        timeout_ms: Milliseconds = USUAL_WAIT_MS,
         output: str | None = None,
         overwrite: bool = False,
         window: Window = "agent",

@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
 
 from playwright.async_api import Error
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from annotate_mcp.browser.driving.facts import Changes, Fact, Summary
+from annotate_mcp.browser.driving.options import Button, OptionKey
 from annotate_mcp.browser.driving.page import LivePage, Match
 from annotate_mcp.browser.driving.probe import Unanswered
 from annotate_mcp.browser.driving.targets import Target, named
-from annotate_mcp.browser.driving.waiting import NotYet, reason_for
+from annotate_mcp.browser.driving.waiting import NotYet, reason_for, was_interrupted
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.markdown import clipped, quoted
-
-Button = Literal["left", "middle", "right"]
-OptionKey = Literal["value", "label", "index"]
 
 _KEY_NAMES = {
     "ctrl": "Control",
@@ -58,6 +56,8 @@ async def hover(page: LivePage, target: Target) -> str:
 async def fill(page: LivePage, target: Target, text: str, *, append: bool = False) -> str:
     async def take_caret() -> tuple[Match, str | None]:
         match = await page.locate(target)
+        if (most := match.element.max_length) is not None and len(text) > most:
+            raise AnnotateError(f"{match} takes {most} characters at most. Give fewer.")
         state = await match.ask(str | None, "beginTyping", append)
         if state == "no field":
             raise AnnotateError(f"{match} takes no text. Fill a text field, or use select, check or upload.")
@@ -69,13 +69,7 @@ async def fill(page: LivePage, target: Target, text: str, *, append: bool = Fals
     if match.element.is_password:
         page.passwords.add(text)
     if state == "picked":
-        try:
-            await match.locator.fill(text, timeout=page.patience.milliseconds)
-        except Error:
-            raise AnnotateError(
-                f"{match} is a {match.element.field_type} field, and does not take that. Write the value as "
-                "HTML does, such as 12.5, 2030-12-31, 18:30 or #ff8800."
-            ) from None
+        await _set_picked(page, match, text)
     elif text:
         await page.tab.page.keyboard.insert_text(text)
     elif not append:
@@ -186,6 +180,18 @@ async def scroll(page: LivePage, target: Target | None, how: str) -> str:
     return f"Scrolled to {position} of {most} px." if most else "There is nothing to scroll that way."
 
 
+async def _set_picked(page: LivePage, match: Match, text: str) -> None:
+    """A date, number or colour field empties itself, without a word, for what it cannot read."""
+    with suppress(Error):
+        await match.locator.fill(text, timeout=page.patience.milliseconds)
+        if not text or await match.locator.input_value(timeout=page.patience.milliseconds):
+            return
+    raise AnnotateError(
+        f"{match} is a {match.element.field_type} field, and does not take that. Write the value as "
+        "HTML does, such as 12.5, 2030-12-31, 18:30 or #ff8800."
+    )
+
+
 async def _face_of(page: LivePage, target: Target) -> Match:
     """The match, or for a field that is hidden behind its label, the label."""
 
@@ -202,10 +208,12 @@ async def _face_of(page: LivePage, target: Target) -> Match:
 async def _once_actionable(page: LivePage, match: Match, act: Callable[[float], Awaitable[object]]) -> None:
     try:
         await act(page.patience.milliseconds)
-    except PlaywrightTimeoutError as error:
-        # It was done, and the page that it leads to is slow.
-        if "action done" in error.message:
+    except Error as error:
+        # It was done, and closed its own tab or frame, or leads to a page that is slow.
+        if "action done" in error.message or (was_interrupted(error) and "performing" in error.message):
             return
+        if not isinstance(error, PlaywrightTimeoutError):
+            raise
         if not (element := await match.pane.ask(Summary | None, "summary", about=match.locator)):
             raise AnnotateError(f"{match} went away meanwhile. Look at the page again.") from None
         complaints = {

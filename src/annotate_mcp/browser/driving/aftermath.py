@@ -11,12 +11,13 @@ from annotate_mcp.browser.driving.agent_tab import AgentTab
 from annotate_mcp.browser.driving.facts import Changes
 from annotate_mcp.browser.driving.headless import LOAD_SECONDS, Headless
 from annotate_mcp.browser.driving.page import LivePage
-from annotate_mcp.browser.driving.probe import Unanswered
-from annotate_mcp.browser.driving.waiting import holds_within
+from annotate_mcp.browser.driving.waiting import holds_within, was_closed
+from annotate_mcp.errors import AnnotateError
 
 # A request that takes longer may be one that is meant to stay open.
 _REQUEST_SECONDS = 2
-_NEW_TAB_SECONDS = 5
+_TAB_SECONDS = 10
+_DRAWING_SECONDS = 5
 
 type Action = Callable[[LivePage], Awaitable[str]]
 
@@ -31,13 +32,15 @@ async def carry_out(action: Action, page: LivePage, headless: Headless, *, is_qu
         await page.patience.until(lambda: page.top.ask(None, "watch"))
         with _requests_of(tab.page) as requests:
             said = [await action(page)]
-            changes = await _changes(page)
+            changes = await _changes(page, tab)
             if requests:
                 await holds_within(_REQUEST_SECONDS, lambda: tab.is_loading or all(requests.values()))
-                changes = await _changes(page)
+                changes = await _changes(page, tab)
+        if changes.is_closing:
+            await holds_within(_TAB_SECONDS, tab.page.is_closed)
         if tab.tabs_asked_for:
             await holds_within(
-                _NEW_TAB_SECONDS, lambda: headless.arrivals > arrivals or bool(headless.gate.refused)
+                _TAB_SECONDS, lambda: headless.arrivals > arrivals or bool(headless.gate.refused)
             )
         said += [*changes.opened(), *changes.objected()]
     if headless.tabs and not await _arrives(headless.tabs[-1], is_new=headless.tabs[-1] is not tab):
@@ -68,11 +71,14 @@ def _whereabouts(page: LivePage, url_before: str, headless: Headless) -> list[st
     return [f"Now at {now.address}"] if now.tab.url != url_before else []
 
 
-async def _changes(page: LivePage) -> Changes:
+async def _changes(page: LivePage, tab: AgentTab) -> Changes:
     """None are known of a page that is being left."""
-    if not page.tab.url.startswith("chrome-error:"):
-        with anyio.move_on_after(LOAD_SECONDS), suppress(Error, Unanswered):
-            return await page.top.ask(Changes, "changes")
+    if not tab.is_loading:
+        with anyio.move_on_after(_DRAWING_SECONDS), suppress(AnnotateError):
+            try:
+                return await page.top.ask(Changes, "changes")
+            except Error as error:
+                return Changes(is_closing=was_closed(error))
     return Changes()
 
 

@@ -3,15 +3,14 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property
-from typing import Annotated, Literal
 
 import anyio
 from anyio.abc import TaskStatus
-from pydantic import Field
 lazy from playwright.async_api import Error
 
 from annotate_mcp import urls
 from annotate_mcp.browser.discovery import Progress
+from annotate_mcp.browser.driving.options import USUAL_WAIT_MS, LoadState, Window
 from annotate_mcp.browser.driving.typed_passwords import TypedPasswords
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.window import ReviewWindow
@@ -26,15 +25,9 @@ lazy from annotate_mcp.browser.driving.probe import Probe
 lazy from annotate_mcp.browser.driving.waiting import Patience, reason_for
 lazy from annotate_mcp.browser.running import RunningWindow
 
-Window = Literal["agent", "review"]
-LoadState = Literal["load", "domcontentloaded", "networkidle", "commit"]
-Side = Annotated[int, Field(ge=100, le=8000)]
-Scale = Annotated[float, Field(ge=0.5, le=4)]
-
-USUAL_WAIT_MS = 5000
-LONGEST_WAIT_MS = 120_000
 # Beyond what a call was told to wait. It covers a next page that is slow to load.
-_HUNG_SECONDS = 40
+_HUNG_SECONDS = 25
+_OPENING_SECONDS = 30
 
 
 class AgentBrowser:
@@ -43,7 +36,7 @@ class AgentBrowser:
         self._window = window
         self._settings = settings
         self._passwords = TypedPasswords()
-        self._running: tuple[Headless, Logins, anyio.CancelScope] | None = None
+        self._running: tuple[Headless, Logins] | None = None
         self._lock = anyio.Lock(fast_acquire=True)
 
     @cached_property
@@ -75,7 +68,7 @@ class AgentBrowser:
             headless, logins = await self._started(progress)
             given = {"width": width, "height": height, "pixel_ratio": scale}
             size = headless.viewport.model_copy(update={key: value for key, value in given.items() if value})
-            async with self._guarded(0):
+            async with _guarded(_OPENING_SECONDS, headless):
                 tab = await headless.fresh_tab(size)
                 async with logins.lent_for(url):
                     said = await headless.load(tab, url, wait_until)
@@ -91,15 +84,21 @@ class AgentBrowser:
         """The page to read. Nothing read of it gets out if it has meanwhile gone where the agent may not."""
         async with self.turn():
             reviewers = self._reviewers_window if window == "review" else None
+            headless = None if reviewers else self._headless
             tab = reviewers.tab if reviewers else self._headless.tabs[-1]
             patience = Patience.of(wait_ms / 1000)
             page = LivePage(tab, self._probe, self._services, self._passwords, patience, reviewers)
             page.require_readable()
             try:
-                async with self._guarded(wait_ms / 1000, is_ours=window == "agent"):
+                async with _guarded(wait_ms / 1000, headless):
                     yield page
+            except AnnotateError:
+                # What did not come about may be what the page was kept from.
+                if headless:
+                    headless.raise_refusal()
+                raise
             finally:
-                if page.is_reviewers:
+                if reviewers or tab.url.startswith("http"):
                     page.require_readable()
 
     async def act(
@@ -118,7 +117,7 @@ class AgentBrowser:
 
     @property
     def _headless(self) -> Headless:
-        if not (self._running and (headless := self._running[0]).is_running and headless.site_url):
+        if not (self._running and (headless := self._running[0]).site_url):
             raise AnnotateError("No page is open in the agent's browser. Call page_open with a url.")
         return headless
 
@@ -132,38 +131,30 @@ class AgentBrowser:
             )
         return running
 
-    @asynccontextmanager
-    async def _guarded(self, seconds: float, *, is_ours: bool = True) -> AsyncIterator[None]:
-        try:
-            with anyio.fail_after(seconds + _HUNG_SECONDS):
-                yield
-        except TimeoutError:
-            if is_ours:
-                self._stop()
-            raise AnnotateError("The page is not responding. Open it again.") from None
-        except Error as error:
-            raise AnnotateError(
-                f"The browser says: {reason_for(error)}. Check the page, and try again."
-            ) from None
-
     async def _started(self, progress: Progress | None) -> tuple[Headless, Logins]:
-        if self._running and not self._running[0].is_running:
-            self._stop()
-        if not self._running:
+        if not self._running or self._running[0].ended.is_set():
             await self._services.tasks.start(self._run, progress)
         assert self._running is not None
-        return self._running[:2]
-
-    def _stop(self) -> None:
-        if self._running:
-            self._running[2].cancel()
-        self._running = None
+        return self._running
 
     async def _run(self, progress: Progress | None, task_status: TaskStatus[None]) -> None:
         access = self._services.access
-        with anyio.CancelScope() as life:
-            async with running_headless(self._settings, access, progress) as headless:
-                logins = Logins(self._settings, access, self._window, headless.context)
-                self._running = headless, logins, life
-                task_status.started()
-                await anyio.sleep_forever()
+        async with running_headless(self._settings, access, progress) as headless:
+            self._running = headless, Logins(self._settings, access, self._window, headless.context)
+            task_status.started()
+            await headless.ended.wait()
+
+
+@asynccontextmanager
+async def _guarded(seconds: float, headless: Headless | None) -> AsyncIterator[None]:
+    try:
+        with anyio.fail_after(seconds + _HUNG_SECONDS):
+            yield
+    except TimeoutError:
+        if headless:
+            await headless.close_tabs()
+        raise AnnotateError("The page is not responding. Open it again.") from None
+    except Error as error:
+        raise AnnotateError(
+            f"The browser says: {reason_for(error)}. Check the page, and try again."
+        ) from None

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from annotate_mcp.browser.driving.browser import LoadState
+from annotate_mcp.browser.driving.options import LoadState
 from annotate_mcp.browser.driving.page import LivePage, Missing
 from annotate_mcp.browser.driving.targets import ElementId, Target, named
 from annotate_mcp.browser.driving.waiting import NotYet

@@ -8,7 +8,7 @@ from annotate_mcp.review.markdown import code, inline, quoted
 
 
 class Fact(Value):
-    model_config = ConfigDict(alias_generator=to_camel)
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
 
 
 class Mention(Fact):
@@ -35,9 +35,8 @@ class Element(Mention):
     cover: Mention | None = None
 
     def __str__(self) -> str:
-        # A container's text is all that is in it, and does not name it.
-        words = self.label or (self.text if not self.text.endswith("…") or isinstance(self, Listed) else "")
-        return f"{code(self.tag)} {quoted(words)}" if words else code(self.tag)
+        # Text too long to give whole is a container's contents, and does not name it.
+        return str(Mention(tag=self.tag, text=self.label or ("" if self.text.endswith("…") else self.text)))
 
 
 class Listed(Element):
@@ -53,7 +52,7 @@ class Listed(Element):
             "value": str(self.value or ""),
         }
         parts = [
-            f"e{self.id} {super().__str__()}",
+            f"e{self.id} {Mention(tag=self.tag, text=self.label or self.text)}",
             self.role and f"role {inline(self.role)}",
             self.type not in ("", "text", self.role) and f"type {inline(self.type)}",
             *(f"{title} {quoted(text)}" for title, text in words.items() if text),
@@ -73,6 +72,7 @@ class Summary(Element):
     is_control: bool
     is_password: bool
     field_type: str | None = None
+    max_length: int | None = None
     sent_to: str | None = None
     """Where its form goes."""
 
@@ -100,6 +100,7 @@ class Blocker(Mention):
 class Changes(Fact):
     """What an action has set off within a document."""
 
+    is_closing: bool = False
     dialogs: tuple[str, ...] = ()
     objections: tuple[tuple[str, str], ...] = ()
     """Of the browser, to a form's fields."""

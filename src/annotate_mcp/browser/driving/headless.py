@@ -2,8 +2,8 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Literal
 
+import anyio
 from playwright.async_api import BrowserContext, Dialog, Download, Error, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
@@ -12,6 +12,7 @@ from annotate_mcp.access import Access
 from annotate_mcp.browser.discovery import Progress
 from annotate_mcp.browser.driving.agent_tab import AgentTab
 from annotate_mcp.browser.driving.gate import Gate
+from annotate_mcp.browser.driving.options import LoadState
 from annotate_mcp.browser.driving.waiting import holds_within
 from annotate_mcp.browser.launch import launched_unseen
 from annotate_mcp.errors import AnnotateError
@@ -34,10 +35,12 @@ class Headless:
         """How a page's question is answered."""
         self.arrivals = 0
         """Counts the tabs and downloads that pages have started."""
+        self.ended = anyio.Event()
         self._access = access
         self._tabs: list[AgentTab] = []
         self._news: list[str] = []
         context.on("dialog", self._answer)
+        context.on("close", lambda _context: self.ended.set())
         context.on("page", self._adopt)
 
     @property
@@ -51,10 +54,6 @@ class Headless:
         """A blank popup is of the page that opened it."""
         return next((tab.url for tab in reversed(self.tabs) if not tab.url.startswith("about:")), "")
 
-    @property
-    def is_running(self) -> bool:
-        return bool(self.context.browser and self.context.browser.is_connected())
-
     def is_in_use(self, tab_id: str) -> bool:
         """As against a popup that has yet to show anything."""
         return any(
@@ -64,6 +63,11 @@ class Headless:
     def take_news(self) -> list[str]:
         news, self._news = self._news, []
         return news
+
+    async def close_tabs(self) -> None:
+        """A page that hangs would hang the next one too. Logins are kept."""
+        for tab in self.tabs:
+            await tab.page.close()
 
     async def fresh_tab(self, viewport: Viewport) -> AgentTab:
         """The first tab, at that size, with those that it opened closed."""
@@ -82,7 +86,7 @@ class Headless:
         self,
         tab: AgentTab,
         url: str,
-        wait_until: Literal["commit", "domcontentloaded", "load", "networkidle"],
+        wait_until: LoadState,
     ) -> list[str]:
         """Returns what there is to say of how it went."""
         self.gate.refused, said = None, []
@@ -94,7 +98,9 @@ class Headless:
                 await tab.page.wait_for_load_state(wait_until, timeout=LOAD_SECONDS * 1000)
         except PlaywrightTimeoutError:
             said.append(f"It had not reached {wait_until} after {LOAD_SECONDS} s, and is used as it is.")
-        except AnnotateError:
+        except AnnotateError as error:
+            if isinstance(error.__cause__, PlaywrightTimeoutError):
+                await self.close_tabs()
             self.raise_refusal()
             raise
         self.raise_refusal()

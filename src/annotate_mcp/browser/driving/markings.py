@@ -1,18 +1,12 @@
 """Annotations and redactions that a locator can place. A tool publishes these, so they load no browser."""
 
-from typing import Annotated, Self, override
+from typing import Self, override
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from annotate_mcp.imaging.annotations import Annotation, PixelBox, Redaction
-from annotate_mcp.imaging.fields import plainly
 
 MOST_MARKINGS = 100
-USUAL_CONTEXT = 6
-USUAL_PADDING = 16
-
-Context = Annotated[int, Field(ge=0, le=100), plainly("integer")]
-Padding = Annotated[int, Field(ge=0, le=1000), plainly("integer")]
 
 
 class PageAnnotation(Annotation):

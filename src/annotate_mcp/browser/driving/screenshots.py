@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import reduce
 
@@ -12,13 +13,17 @@ from annotate_mcp import imaging
 from annotate_mcp.browser.driving import targets
 from annotate_mcp.browser.driving.agent_tab import AgentTab
 from annotate_mcp.browser.driving.facts import FrameView
-from annotate_mcp.browser.driving.markings import USUAL_CONTEXT, USUAL_PADDING, PageAnnotation, PageRedaction
+from annotate_mcp.browser.driving.markings import PageAnnotation, PageRedaction
+from annotate_mcp.browser.driving.options import USUAL_CONTEXT, USUAL_PADDING
 from annotate_mcp.browser.driving.page import LivePage, Match
 from annotate_mcp.browser.driving.placing import Placer, places_of, room_for, seen_through
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box, Point
 from annotate_mcp.imaging.annotations import Annotation, Redaction
 lazy from annotate_mcp.browser import views
+
+_TALLEST_PAGE = 16_000
+_MOST_PIXELS = 80_000_000
 
 
 @dataclass(frozen=True)
@@ -47,21 +52,23 @@ async def screenshot(
     if not (target or full_page or annotations or redactions or page.is_reviewers):
         return Screenshot(await page.tab.capture(), f"The viewport of {page.address}")
 
-    match = await page.locate(target) if target else None
-    placer = await _in_position(page, match, annotations, full_page=full_page)
-    subject = await placer.box_of(match) if match else None
-    shapes = [
-        await placer.annotation(each, subject, f"annotations.{index}")
-        for index, each in enumerate(annotations)
-    ]
-    wanted = subject or (None if full_page else placer.viewport)
-    if match and subject and shapes:
-        wanted = await _surroundings(placer, match, subject, shapes, min_context, padding)
+    # A capture of the whole page lays it out without scrollbars, so it is measured that way.
+    async with page.tab.without_scrollbars() if full_page and page.is_reviewers else nullcontext():
+        match = await page.locate(target) if target else None
+        placer = await _in_position(page, match, annotations, full_page=full_page)
+        subject = await placer.box_of(match) if match else None
+        shapes = [
+            await placer.annotation(each, subject, f"annotations.{index}")
+            for index, each in enumerate(annotations)
+        ]
+        wanted = subject or (None if full_page else placer.viewport)
+        if match and subject and shapes:
+            wanted = await _surroundings(placer, match, subject, shapes, min_context, padding)
 
-    # Measured on both sides of the capture, because something secret may be moving.
-    hidden = await placer.redactions(redactions)
-    png, area = await _capture(page, wanted, placer.viewport, full_page=full_page)
-    hidden = list(dict.fromkeys([*hidden, *await placer.redactions(redactions)]))
+        # Measured on both sides of the capture, because something secret may be moving.
+        hidden = await placer.redactions(redactions)
+        png, area = await _capture(page, wanted, placer.viewport, full_page=full_page)
+        hidden = list(dict.fromkeys([*hidden, *await placer.redactions(redactions)]))
 
     if not _meet(wanted or area, area):
         advice = (
@@ -106,16 +113,28 @@ async def _capture(
 ) -> tuple[bytes, Box]:
     """A PNG that holds what is wanted as far as it can, and the area that it shows."""
     tab = page.tab
+    is_in_view = wanted is not None and viewport.holds(wanted)
+    if full_page if page.review_window else not is_in_view:
+        await _require_capturable(page)
     if page.review_window:
         png, area, _ = await views.capture(page.review_window, tab, page.services, full_page=full_page)
         return png, area if full_page else viewport
     assert isinstance(tab, AgentTab)
     if wanted == viewport:
         return await tab.capture(), viewport
-    if not (wanted and viewport.holds(wanted)):
+    if not (wanted and is_in_view):
         return await tab.capture_document()
     area = Box.between(*map(math.floor, (wanted.x, wanted.y)), *map(math.ceil, (wanted.right, wanted.bottom)))
     return await tab.capture_part(area), area
+
+
+async def _require_capturable(page: LivePage) -> None:
+    width, height, scale = await page.top.ask(tuple[float, float, float], "extent")
+    if height > _TALLEST_PAGE or width * height * scale**2 > _MOST_PIXELS:
+        raise AnnotateError(
+            f"The page is {width:.0f}×{height:.0f} at scale {scale:g}, and one picture holds "
+            f"{_TALLEST_PAGE:,} px of height and {_MOST_PIXELS // 10**6} million pixels. Take the viewport."
+        )
 
 
 def _render(

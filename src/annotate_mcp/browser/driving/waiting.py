@@ -46,7 +46,8 @@ class Patience:
             try:
                 return await attempt()
             except (NotYet, Unanswered, Error) as error:
-                if self.is_spent or (isinstance(error, Error) and not was_interrupted(error)):
+                is_final = isinstance(error, Error) and (was_closed(error) or not was_interrupted(error))
+                if is_final or self.is_spent:
                     raise
             await anyio.sleep(pause := min(2 * pause, _LONGEST_PAUSE_SECONDS))
 
@@ -59,6 +60,10 @@ async def holds_within(seconds: float, condition: Callable[[], bool]) -> bool:
     with suppress(NotYet):
         await Patience.of(seconds).until(check)
     return condition()
+
+
+def was_closed(error: Error) -> bool:
+    return "has been closed" in error.message.partition("\n")[0]
 
 
 def was_interrupted(error: Error) -> bool:

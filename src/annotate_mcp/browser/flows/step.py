@@ -6,7 +6,8 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, InstanceOf, JsonValue, model_validator
 
 from annotate_mcp.browser.driving import targets
-from annotate_mcp.browser.driving.browser import LONGEST_WAIT_MS, AgentBrowser
+from annotate_mcp.browser.driving.browser import AgentBrowser
+from annotate_mcp.browser.driving.options import Milliseconds, Text
 from annotate_mcp.browser.driving.page import LivePage
 from annotate_mcp.browser.driving.readings import Reading
 from annotate_mcp.browser.driving.screenshots import Screenshot
@@ -14,8 +15,6 @@ from annotate_mcp.imaging.fields import Description
 
 type Outcome = str | Reading | Screenshot
 
-Milliseconds = Annotated[float, Field(ge=0, le=LONGEST_WAIT_MS)]
-Text = Annotated[str, Field(coerce_numbers_to_str=True)]
 Words = Annotated[Text, Field(pattern=r"\S")]
 
 

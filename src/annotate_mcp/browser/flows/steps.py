@@ -6,13 +6,19 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
 
 from annotate_mcp import urls
 from annotate_mcp.browser.driving import actions, checks, dismissing, readings, targets
-from annotate_mcp.browser.driving.browser import AgentBrowser, LoadState, Scale, Side
-from annotate_mcp.browser.driving.markings import (
+from annotate_mcp.browser.driving.browser import AgentBrowser
+from annotate_mcp.browser.driving.markings import PageAnnotation
+from annotate_mcp.browser.driving.options import (
     USUAL_CONTEXT,
     USUAL_PADDING,
-    Context,
+    Button,
+    ControlCount,
+    LoadState,
+    OptionKey,
     Padding,
-    PageAnnotation,
+    Scale,
+    Side,
+    Text,
 )
 from annotate_mcp.browser.driving.page import LivePage
 from annotate_mcp.browser.driving.screenshots import screenshot
@@ -22,7 +28,6 @@ from annotate_mcp.browser.flows.step import (
     Outcome,
     Step,
     Targeted,
-    Text,
     Waits,
     Words,
 )
@@ -50,7 +55,7 @@ class Navigate(Step):
 
 
 class Click(Acts, Targeted):
-    button: actions.Button = "left"
+    button: Button = "left"
 
     async def act(self, page: LivePage) -> str:
         return await actions.click(page, self.target, self.button)
@@ -102,7 +107,7 @@ class SelectOption(Acts, Targeted):
     index: NonNegativeInt | None = None
 
     @property
-    def ways(self) -> list[actions.OptionKey]:
+    def ways(self) -> list[OptionKey]:
         return [way for way in ("value", "label", "index") if getattr(self, way) is not None]
 
     @model_validator(mode="after")
@@ -283,7 +288,7 @@ class ScreenshotElement(Looks, Targeted):
 class HighlightElement(Looks, Targeted):
     style: Literal["circle", "ellipse", "rectangle", "arrow", "text"] = "circle"
     padding: Padding = USUAL_PADDING
-    min_context: Context = USUAL_CONTEXT
+    min_context: ControlCount = USUAL_CONTEXT
     color: Annotated[CssColor | None, BeforeValidator(lambda color: None if color == "auto" else color)] = (
         None
     )
