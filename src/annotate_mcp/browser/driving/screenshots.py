@@ -1,0 +1,159 @@
+"""Pictures of a page: the viewport, all of it or one element, annotated and redacted."""
+
+import math
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import reduce
+
+import anyio
+lazy from PIL import Image
+
+from annotate_mcp import imaging
+from annotate_mcp.browser.driving import targets
+from annotate_mcp.browser.driving.agent_tab import AgentTab
+from annotate_mcp.browser.driving.facts import FrameView
+from annotate_mcp.browser.driving.markings import PageAnnotation, PageRedaction
+from annotate_mcp.browser.driving.options import USUAL_CONTEXT, USUAL_PADDING
+from annotate_mcp.browser.driving.page import LivePage, Match
+from annotate_mcp.browser.driving.placing import Placer, places_of, room_for, seen_through
+from annotate_mcp.errors import AnnotateError
+from annotate_mcp.geometry import Box, Point
+from annotate_mcp.imaging.annotations import Annotation, Redaction
+lazy from annotate_mcp.browser import views
+
+_TALLEST_PAGE = 16_000
+_MOST_PIXELS = 80_000_000
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    picture: bytes | Image.Image
+    """The browser's own PNG, where there was nothing to do to it."""
+    caption: str
+
+    def png(self) -> bytes:
+        return self.picture if isinstance(self.picture, bytes) else imaging.encode_png(self.picture)
+
+
+async def screenshot(
+    page: LivePage,
+    target: targets.Target | None = None,
+    *,
+    full_page: bool = False,
+    annotations: Sequence[PageAnnotation] = (),
+    redactions: Sequence[PageRedaction] = (),
+    min_context: int = USUAL_CONTEXT,
+    padding: int = USUAL_PADDING,
+) -> Screenshot:
+    """A target is shown alone, or if it is annotated, in its surroundings."""
+    if not target and any(each.is_placeless for each in annotations):
+        raise AnnotateError("An annotation has no place. Give it a locator or a bbox, or give a target.")
+    if not (target or full_page or annotations or redactions or page.is_reviewers):
+        return Screenshot(await page.tab.capture(), f"The viewport of {page.address}")
+
+    # A capture of the whole page lays it out without scrollbars, so it is measured that way.
+    async with page.tab.without_scrollbars() if full_page and page.is_reviewers else nullcontext():
+        match = await page.locate(target) if target else None
+        placer = await _in_position(page, match, annotations, full_page=full_page)
+        subject = await placer.box_of(match) if match else None
+        shapes = [
+            await placer.annotation(each, subject, f"annotations.{index}")
+            for index, each in enumerate(annotations)
+        ]
+        wanted = subject or (None if full_page else placer.viewport)
+        if match and subject and shapes:
+            wanted = await _surroundings(placer, match, subject, shapes, min_context, padding)
+
+        # Measured on both sides of the capture, because something secret may be moving.
+        hidden = await placer.redactions(redactions)
+        png, area = await _capture(page, wanted, placer.viewport, full_page=full_page)
+        hidden = list(dict.fromkeys([*hidden, *await placer.redactions(redactions)]))
+
+    if not _meet(wanted or area, area):
+        advice = (
+            "The reviewer's page is never scrolled: use full_page=true"
+            if page.is_reviewers
+            else "Show it first"
+        )
+        raise AnnotateError(f"{match} is out of view. {advice}.")
+    shown = area.overlap(wanted or area)
+    is_finished = shown.grown(1, 1).holds(area) and not (shapes or hidden)
+    picture = (
+        png if is_finished else await anyio.to_thread.run_sync(_render, png, area, shown, shapes, hidden)
+    )
+    what = f"{match} on" if match else "All of" if full_page else "The viewport of"
+    return Screenshot(picture, f"{what} {page.address} · box {shown} of the document")
+
+
+async def _in_position(
+    page: LivePage, match: Match | None, annotations: Sequence[PageAnnotation], *, full_page: bool
+) -> Placer:
+    """Scrolls to the target, or else to the first annotated element."""
+    before = viewport = await page.top.ask(Box, "scrolled")
+    first = next((each.subject for each in annotations if each.subject and not full_page), None)
+    if not page.is_reviewers and (match or first):
+        shown = match or await page.locate(targets.named(first or ""))
+        if await shown.ask(bool | None, "reveal"):
+            viewport = await page.top.ask(Box, "scrolled")
+    return Placer(page, viewport, Point(x=0, y=0) if full_page else before.offset(0, 0))
+
+
+async def _surroundings(
+    placer: Placer, match: Match, subject: Box, shapes: list[Annotation], controls: int, padding: int
+) -> Box:
+    nearest = await match.ask(list[Box] | None, "contextOf", controls) or []
+    context = (placer.in_document(match.pane.view, box) for box in nearest)
+    whole = reduce(Box.joined, context, room_for(shapes, subject)).grown(padding, padding)
+    return whole.overlap(placer.viewport) if placer.viewport.holds(subject) else whole
+
+
+async def _capture(
+    page: LivePage, wanted: Box | None, viewport: Box, *, full_page: bool
+) -> tuple[bytes, Box]:
+    """A PNG that holds what is wanted as far as it can, and the area that it shows."""
+    tab = page.tab
+    is_in_view = wanted is not None and viewport.holds(wanted)
+    if full_page if page.review_window else not is_in_view:
+        await _require_capturable(page)
+    if page.review_window:
+        png, area, _ = await views.capture(page.review_window, tab, page.services, full_page=full_page)
+        return png, area if full_page else viewport
+    assert isinstance(tab, AgentTab)
+    if wanted == viewport:
+        return await tab.capture(), viewport
+    if not (wanted and is_in_view):
+        return await tab.capture_document()
+    area = Box.between(*map(math.floor, (wanted.x, wanted.y)), *map(math.ceil, (wanted.right, wanted.bottom)))
+    return await tab.capture_part(area), area
+
+
+async def _require_capturable(page: LivePage) -> None:
+    width, height, scale = await page.top.ask(tuple[float, float, float], "extent")
+    if height > _TALLEST_PAGE or width * height * scale**2 > _MOST_PIXELS:
+        raise AnnotateError(
+            f"The page is {width:.0f}×{height:.0f} at scale {scale:g}, and one picture holds "
+            f"{_TALLEST_PAGE:,} px of height and {_MOST_PIXELS // 10**6} million pixels. Take the viewport."
+        )
+
+
+def _render(
+    png: bytes, area: Box, shown: Box, shapes: list[Annotation], hidden: list[Redaction]
+) -> Image.Image:
+    picture = imaging.Picture.decode(png, area).cut(shown)
+    scale, area = picture.scale, picture.area
+    view = FrameView(corner=Point(x=-area.x * scale, y=-area.y * scale), scale=scale)
+    for index, shape in enumerate(shapes):
+        if not all(_meet(area, place.grown(1, 1)) for place in places_of(shape)):
+            raise AnnotateError(f"annotations.{index} is outside the picture. Use full_page=true.")
+    return imaging.annotate(
+        picture.image,
+        [seen_through(view, shape) for shape in shapes],
+        [seen_through(view, each) for each in hidden if _meet(area, each.bbox)],
+        scale=scale,
+    )
+
+
+def _meet(one: Box, other: Box) -> bool:
+    shared = one.overlap(other)
+    return min(shared.width, shared.height) >= 0.5
