@@ -97,6 +97,11 @@ class FileAccess:
         stays_here = all(_is_among(_LOOPBACK, url) for url in destinations)
         return self.to_read(typed) if stays_here else self.to_send_away(typed)
 
+    def to_enter(self, typed: str) -> Path:
+        """A file or a folder."""
+        path = self._permitted(typed)
+        return path if path.is_dir() else self.to_read(typed)
+
     def to_send_away(self, typed: str) -> Path:
         """A file for a host other than loopback. The project's own are not given out unasked."""
         path = self.to_read(typed)

@@ -12,9 +12,16 @@ from annotate_mcp.tools.media import media_tools
 from annotate_mcp.tools.page import page_tools
 from annotate_mcp.tools.plain import PlainServer
 from annotate_mcp.tools.review import review_tools
+from annotate_mcp.tools.screens import screens_tools
 lazy from annotate_mcp.tools.http import serve_http
 
-_TOOL_SETS = {"review": review_tools, "page": page_tools, "image": image_tools, "media": media_tools}
+_TOOL_SETS = {
+    "review": review_tools,
+    "page": page_tools,
+    "image": image_tools,
+    "media": media_tools,
+    "screens": screens_tools,
+}
 
 INSTRUCTIONS = """\
 A person, the reviewer, marks a live page in a browser window, and you fix what they mark.

@@ -13,7 +13,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
 
-ToolSet = Literal["review", "page", "image", "media"]
+ToolSet = Literal["review", "page", "image", "media", "screens"]
 
 
 def _split_commas(value: str | list[str]) -> list[str]:

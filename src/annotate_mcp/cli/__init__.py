@@ -10,7 +10,7 @@ import anyio
 import typer
 from pydantic import ValidationError
 
-from annotate_mcp.cli import shell
+from annotate_mcp.cli import screens, shell
 from annotate_mcp.clients import CLIENTS, HOUR, LONGEST_PARK_SECONDS
 from annotate_mcp.errors import AnnotateError, first_problem
 from annotate_mcp.review import StatusFilter
@@ -22,6 +22,7 @@ lazy from annotate_mcp.cli.flow import run_flow_file
 lazy from annotate_mcp.cli.setup import add_server, client_called
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(screens.app, name="screens")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON.")]
 Status = Annotated[StatusFilter, typer.Option(help="Only marks with this status.")]

@@ -12,7 +12,11 @@ lazy from annotate_mcp.imaging import Encoded, encode_within, load
 
 
 def text(words: str) -> CallToolResult:
-    return CallToolResult(content=[TextContent(text=words.strip())])
+    return verbatim(words.strip())
+
+
+def verbatim(words: str) -> CallToolResult:
+    return CallToolResult(content=[TextContent(text=words)])
 
 
 def with_facts(attachments: Sequence[ContentBlock], facts: Mapping[str, object]) -> CallToolResult:
