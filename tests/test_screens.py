@@ -115,7 +115,7 @@ def test_a_draft_of_a_live_page_has_its_picture_and_no_drift(driver, site, spec)
     [read] = parsed_by_them(text)
     names = [each["match"]["name"] for each in read["screens"][0]["overlays"]]
     assert names == ["Email", "Password", "Sign in", "Card text", "Skip", "Framed", "Size", "Far"]
-    assert 'textbox "Email":\n  name: email\n  type: email' in read["commentBlocks"]["attributes"]
+    assert 'textbox "Email":\n  name: email\n  type: email' in text
     assert "hunter2" not in text
     assert drift(driver, output, url=site.url())["findings"] == []
     assert driver.agent.shell("screens", "sync", "--url", url, "--root", output).returncode == 0

@@ -57,7 +57,7 @@ def proposals_for(printed: str, read: Callable[[str], SpecFile]) -> list[Proposa
 def _findings(printed: str) -> list[_Finding]:
     """Passes over a package manager's lines around the JSON, and kinds that are not about drift."""
     try:
-        report, _ = json.JSONDecoder().raw_decode(printed, max(0, printed.find("{")))
+        report, _ = json.JSONDecoder().raw_decode(printed, printed.index("{"))
         return [each for each in _Report.model_validate(report).findings if each.kind in SEVERITIES]
     except ValueError as error:
         why = first_problem(error) if isinstance(error, ValidationError) else "it is not JSON"
