@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.imaging.fields import Format
+from annotate_mcp.imaging.fields import Format, checked
 from annotate_mcp.imaging.loading import load
 from annotate_mcp.imaging.picture import opaque, scaled
 from annotate_mcp.imaging.png import encode_png
@@ -35,7 +35,7 @@ class Encoded:
 
 def encode(image: Image.Image, file_format: Format = "png") -> Encoded:
     """With no metadata. `smart` is JPEG for a photograph, and PNG for the rest."""
-    image = load(image)
+    image, file_format = load(image), checked(Format, file_format, "format")
     if file_format == "smart":
         file_format = "jpeg" if _is_photograph(image) else "png"
     if file_format == "png":

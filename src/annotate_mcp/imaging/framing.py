@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
+from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box, Point
 from annotate_mcp.imaging.loading import MAX_PIXELS, Size
 from annotate_mcp.imaging.overlays import LONGEST_SIDE
@@ -17,6 +18,10 @@ class Limits:
     height: int = LONGEST_SIDE
     pixels: int = MAX_PIXELS
     upscale: bool = False
+
+    def __post_init__(self) -> None:
+        if min(self.width, self.height, self.pixels) < 1 or self.pixels > MAX_PIXELS:
+            raise AnnotateError(f"Limits run from 1 pixel to {MAX_PIXELS:,} in all. Give others.")
 
 
 @dataclass(frozen=True)
