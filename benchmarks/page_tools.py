@@ -1,6 +1,6 @@
 """Times the page tools beside two other servers: `uv run python -m benchmarks.page_tools [ROUNDS]`.
 
-All three drive the same Chromium, headless at 1280×720, on the same third-party page, and take turns.
+All three drive the same Chromium, headless at 1280×720, on the same third-party pages, and take turns.
 """
 
 import json
@@ -22,7 +22,8 @@ from tests.harness.node import npm
 PLAYWRIGHT_MCP = "@playwright/mcp@0.0.88"
 VISUAL_ANNOTATION = "visual-annotation-mcp==0.1.0"
 JOBS = ("open", "list", "screenshot", "highlight", "click", "fill")
-BUTTON, FIELD = "Toggle theme", "#projectName"
+# A large page and a small one: on each, the words of a button and the selector of a field.
+PAGES = {"form": ("Messages", "#projectName"), "login": ("Google", "#email")}
 # No agent calls again sooner, and one server's trailing work must not be charged to the next.
 THINKING_SECONDS = 0.3
 
@@ -36,27 +37,27 @@ main()
 """
 
 
-def ours(call, url):
+def ours(call, url, words, field):
     call("open", "page_open", url=url)
-    button = re.search(rf"^(e\d+) .*{BUTTON}", call("list", "page_inspect"), re.MULTILINE)[1]
+    button = re.search(rf"^(e\d+) .*{words}", call("list", "page_inspect"), re.MULTILINE)[1]
     call("screenshot", "page_screenshot")
     call("highlight", "page_screenshot", target=button, annotations=[{"type": "ellipse"}])
     call("click", "page_act", action="click", target=button)
-    call("fill", "page_act", action="fill", target=FIELD, value="Harbour")
+    call("fill", "page_act", action="fill", target=field, value="Harbour")
 
 
-def playwright_mcp(call, url):
+def playwright_mcp(call, url, words, field):
     call("open", "browser_navigate", url=url)
-    button = re.search(rf"{BUTTON}.*?\[ref=(\w+)\]", call("list", "browser_snapshot"))[1]
+    button = re.search(rf"{words}.*?\[ref=(\w+)\]", call("list", "browser_snapshot"))[1]
     call("screenshot", "browser_take_screenshot")
     call("click", "browser_click", target=button)
-    call("fill", "browser_type", target=FIELD, text="Harbour")
+    call("fill", "browser_type", target=field, text="Harbour")
 
 
-def visual_annotation(call, url):
+def visual_annotation(call, url, words, field):
     call("open", "navigate", url=url)
     listed = json.loads(call("list", "inspect_elements"))["elements"]
-    button = next(each["id"] for each in listed if BUTTON in json.dumps(each))
+    button = next(each["id"] for each in listed if words in json.dumps(each))
     call("screenshot", "screenshot_viewport")
     call("highlight", "highlight_element", element_id=button)
 
@@ -82,7 +83,7 @@ def servers(stack, folder):
     }
 
 
-def measure(agents, url, rounds):
+def measure(agents, page, rounds):
     """Medians in milliseconds, by server and job. A first round, which starts the browsers, is left out."""
     times = {journey: defaultdict(list) for journey in agents}
     for _ in range(1 + rounds):
@@ -95,16 +96,21 @@ def measure(agents, url, rounds):
                 taken[job].append((time.perf_counter() - started) * 1000)
                 return answer.text
 
-            journey(call, url)
+            journey(call, *page)
     return [{job: statistics.median(each[1:]) for job, each in jobs.items()} for jobs in times.values()]
 
 
 def main(rounds=15):
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        url = stack.enter_context(third_party_site()).url("/production/form.html")
-        own, *peers = measure(servers(stack, folder), url, int(rounds))
-    heading("Median ms", "Annotate", PLAYWRIGHT_MCP, VISUAL_ANNOTATION, "Faster than the faster")
+        site = stack.enter_context(third_party_site())
+        agents = servers(stack, Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        for name, targets in PAGES.items():
+            report(name, *measure(agents, (site.url(f"/production/{name}.html"), *targets), int(rounds)))
+
+
+def report(page, own, *peers):
+    print()
+    heading(f"Median ms, {page}.html", "Annotate", PLAYWRIGHT_MCP, VISUAL_ANNOTATION, "Against the faster")
     gains = [min(peer[job] for peer in peers if job in peer) / own[job] for job in JOBS]
     for job, gain in zip(JOBS, gains, strict=True):
         row(job, *(f"{each[job]:.0f}" if job in each else "" for each in (own, *peers)), f"{gain:.2f}×")

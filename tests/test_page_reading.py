@@ -39,6 +39,15 @@ def test_frames_and_shadow_roots_are_listed_and_driven(drive, site):
     assert 'value "4243"' in page.read()[1]
 
 
+def test_a_custom_element_is_not_covered_by_itself_and_takes_text(drive):
+    page = drive("""<x-button>Buy</x-button><x-field></x-field><script>
+        document.querySelector("x-button").attachShadow({mode: "open"}).innerHTML = "<button><slot></slot></button>";
+        document.querySelector("x-field").attachShadow({mode: "open"}).innerHTML = "<input name=inner>"</script>""")
+    assert re.fullmatch(r'e\d+ `button` "Buy" · role button · box [\d, ×]+', page.read()[0])
+    page.act("fill", "x-field", "words")
+    assert page.values() == {"inner": "words"}
+
+
 def test_an_id_never_comes_to_mean_another_element(drive):
     rows = "<ul><li><b>Alice</b><button>Remove</button><li><b>Robert</b><button>Remove</button></ul>"
     page = drive(f"""{rows}<a href=# onclick="document.querySelector('b').innerText = 'Carol'">Sort</a>""")

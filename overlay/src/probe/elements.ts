@@ -4,10 +4,20 @@ import { testIdOf } from "../page/describe/selector";
 import { tidy, visibleText } from "../page/describe/text";
 import { everyElement } from "../page/tree";
 import type { Box } from "../protocol";
-import { controlOf, currentValue, isChecked, isDisabled } from "./fields";
+import { controlOf, currentValue, fieldIn, isChecked, isDisabled } from "./fields";
 import type { Ids } from "./ids";
 import { isPassword } from "./passwords";
-import { boxOf, coverOf, faceOf, holds, isFoldedAway, isVisible, mentionOf, shortNameOf } from "./sight";
+import {
+  boxOf,
+  coverOf,
+  faceOf,
+  holds,
+  isFoldedAway,
+  isVisible,
+  mentionOf,
+  shortNameOf,
+  surroundings,
+} from "./sight";
 
 const ROLES = `button link tab menuitem menuitemcheckbox menuitemradio option treeitem
   checkbox radio switch textbox searchbox combobox slider spinbutton`.split(/\s+/);
@@ -16,6 +26,8 @@ const CONTROL = [
   "[contenteditable]:not([contenteditable=false])",
   ...ROLES.map((role) => `[role=${role}]`),
 ].join();
+/** What a scripted select keeps its value in. */
+const DECOY = "[aria-hidden=true][tabindex='-1']";
 const LONGEST_TEXT = 80;
 const LONGEST_LINK = 200;
 
@@ -24,7 +36,7 @@ export function controlsIn(scope: ParentNode): Element[] {
   const all = [...everyElement(scope)];
   if (scope instanceof Element)
     all.unshift(scope, ...(scope.shadowRoot ? everyElement(scope.shadowRoot) : []));
-  const real = all.filter((element) => element.matches(CONTROL));
+  const real = all.filter((element) => element.matches(CONTROL) && !element.matches(DECOY));
   return [...real, ...all.filter(looksPressable)].filter((control) => {
     const face = faceOf(control);
     return face && !isFoldedAway(face);
@@ -45,7 +57,7 @@ export function summary(element: Element) {
     ...facts(element),
     isControl:
       element.matches(CONTROL) && !element.matches("dialog, [tabindex]:not([role$=button], button, a)"),
-    isPassword: isPassword(field),
+    isPassword: isPassword(fieldIn(element) ?? field),
     fieldType: field instanceof HTMLInputElement ? field.type : null,
     maxLength: most >= 0 && !field.matches("[type=number]") ? most : null,
     sentTo: field instanceof HTMLInputElement ? formAddressOf(field) : null,
@@ -103,7 +115,8 @@ function labelOf(element: Element, text: string): string {
 
 function looksPressable(element: Element): boolean {
   const points = (each: Element | null) => each && getComputedStyle(each).cursor === "pointer";
-  if (!points(element) || element.closest(`${CONTROL}, label`)) return false;
+  if (!points(element) || surroundings(element).some((each) => each.matches(`${CONTROL}, label`)))
+    return false;
   return !points(element.parentElement) && !element.querySelector(CONTROL) && !element.shadowRoot;
 }
 

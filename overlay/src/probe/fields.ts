@@ -79,7 +79,7 @@ export function controlOf(element: Element): Element {
 }
 
 /** A design system's field is a custom element with the real one inside. */
-function fieldIn(element: Element): HTMLElement | undefined {
+export function fieldIn(element: Element): HTMLElement | undefined {
   const candidates = [controlOf(element), ...(element.shadowRoot ? everyElement(element.shadowRoot) : [])];
   return candidates
     .filter((each) => each instanceof HTMLElement)

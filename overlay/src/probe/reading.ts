@@ -4,7 +4,7 @@ import { pathTo } from "../page/describe/selector";
 import { MUTE, tidy, visibleText } from "../page/describe/text";
 import { everyElement } from "../page/tree";
 import { controlsIn, facts } from "./elements";
-import { currentValue, fieldsOf, isChecked } from "./fields";
+import { currentValue, fieldIn, fieldsOf, isChecked } from "./fields";
 import { isPassword, MASK } from "./passwords";
 import { isVisible, surroundings } from "./sight";
 
@@ -34,7 +34,9 @@ function shownIn(element: Element): string {
 
 export function details(element: Element, wanted: string[] | null) {
   const attribute = (name: string): string | null =>
-    isPassword(element) && name.toLowerCase() === "value" ? MASK : element.getAttribute(name);
+    isPassword(fieldIn(element) ?? element) && name.toLowerCase() === "value"
+      ? MASK
+      : element.getAttribute(name);
   const names = wanted ?? element.getAttributeNames();
   return {
     ...facts(element),

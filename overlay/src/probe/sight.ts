@@ -54,8 +54,9 @@ export function coverOf(element: Element): Element | undefined {
   const hit = hitAt(centre);
   if (!hit || [element, ...labelsOf(element)].some((part) => holds(part, hit))) return undefined;
   if (isClippedAt(element, centre)) return undefined;
-  // A press passes through a disabled control to what is around it, and a modal's backdrop counts as the modal.
-  if (holds(hit, element) && getComputedStyle(element).pointerEvents === "none") return undefined;
+  // A press passes through a disabled control to what is around it, and slotted text counts as its host.
+  const isPassedThrough = hit.shadowRoot || getComputedStyle(element).pointerEvents === "none";
+  if (isPassedThrough && holds(hit, element)) return undefined;
   return surroundings(hit).find((each) => floats(each) && !holds(each, element)) ?? hit;
 }
 

@@ -2,7 +2,7 @@ import { nameOf } from "../page/describe/element";
 import { tidy } from "../page/describe/text";
 import { everyElement } from "../page/tree";
 import { DIALOG, isInTheWay } from "./blockers";
-import { mentionOf } from "./sight";
+import { floats, hitAt, mentionOf } from "./sight";
 
 /** Notices what an action sets off within the document. */
 export class Watch {
@@ -25,7 +25,8 @@ export class Watch {
 
   /** Once the page has handled the input, and drawn what follows from it at once. */
   async changes() {
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    await drawn();
+    if (!openDialogs().length) await backdropFadedIn();
     const opened = openDialogs().filter((dialog) => !this.#dialogs.includes(dialog));
     return {
       isClosing: window.closed,
@@ -33,6 +34,20 @@ export class Watch {
       objections: [...this.#objections],
     };
   }
+}
+
+function drawn(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
+/** Some libraries show a dialog only then. */
+async function backdropFadedIn(): Promise<void> {
+  const middle = hitAt({ x: innerWidth / 2, y: innerHeight / 2 });
+  const fades =
+    middle && floats(middle) ? middle.getAnimations().filter((each) => each instanceof CSSTransition) : [];
+  if (!fades.length) return;
+  await Promise.allSettled(fades.map((fade) => fade.finished));
+  await drawn();
 }
 
 function openDialogs(): Element[] {
