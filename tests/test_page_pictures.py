@@ -24,6 +24,12 @@ def test_the_viewport_the_whole_page_and_an_element(drive, site):
     assert extent(drive(url).picture(full_page=True), GREEN) == (50, 2000, 150, 2040)
 
 
+def test_an_element_in_a_frame_far_down_is_brought_into_view(drive, site):
+    inner = site.page(block("inner", 20, 900, "lime"))
+    page = drive(f"<iframe src={inner} style='margin:2000px 0'></iframe>")
+    assert page.picture(target=".inner").getcolors() == [(4000, GREEN)]
+
+
 def test_a_page_too_tall_for_one_picture_is_refused(drive):
     page = drive("<div style='height:20000px'></div>")
     assert "one picture holds 16,000 px" in page.refused("page_screenshot", full_page=True)

@@ -90,6 +90,7 @@ export function facts(element: Element) {
 
 /** The boxes of the nearest controls in view. One that spans half the viewport would only bloat a crop. */
 export function contextOf(target: Element, count: number): Box[] {
+  if (!count) return [];
   const own = boxOf(target);
   const gap = ({ x, y, width, height }: Box): number =>
     Math.hypot(

@@ -6,7 +6,7 @@ import { Ids } from "./ids";
 import { passwords } from "./passwords";
 import { details, formValues, outline, table, wholeText } from "./reading";
 import { extent, reveal, scroll, scrolled } from "./scrolling";
-import { boxOf, faceOf, frameView, paintedBoxes } from "./sight";
+import { boxOf, faceOf, frameView, isVisible, paintedBoxes } from "./sight";
 import { Watch } from "./watch";
 
 export function create() {
@@ -19,6 +19,8 @@ export function create() {
     held.set(grip, new WeakRef(element));
     return grip;
   };
+  const summaryOf = (matches: Element[]) =>
+    matches[0] && { ...summary(matches[0]), count: matches.length, grip: hold(matches[0]) };
   /** A question about a target gets its matches first. Most are about the first of them. */
   const ofFirst =
     <Rest extends unknown[]>(ask: (element: Element, ...rest: Rest) => unknown) =>
@@ -27,8 +29,9 @@ export function create() {
 
   const questions = {
     elements: ([scope]: Element[], most: number) => elements(scope ?? document, most, ids),
-    summary: (matches: Element[]) =>
-      matches[0] && { ...summary(matches[0]), count: matches.length, grip: hold(matches[0]) },
+    summary: summaryOf,
+    summaryById: (_: Element[], id: number, mustBeVisible: boolean) =>
+      summaryOf([ids.element(id) ?? []].flat().filter((element) => !mustBeVisible || isVisible(element))),
     paintedBoxes,
     texts: (matches: Element[]) => matches.map(wholeText),
     details: ofFirst(details),
@@ -38,15 +41,17 @@ export function create() {
     beginTyping: ofFirst(beginTyping),
     submit: ofFirst(submit),
     scroll: ([target]: Element[], how: string | number) => scroll(target, how),
-    contextOf: ofFirst(contextOf),
+    pose: ofFirst((element, mayScroll: boolean, controls: number) => {
+      const before = scrolled();
+      if (mayScroll) reveal(element);
+      return { before, viewport: scrolled(), box: boxOf(element), nearest: contextOf(element, controls) };
+    }),
     standIn: ofFirst((element) => {
       const face = faceOf(element);
       return face && face !== element ? ids.of(face) : null;
     }),
     id: ofFirst((element) => ids.of(element)),
     isInTheWay: ofFirst(isInTheWay),
-    box: ofFirst(boxOf),
-    reveal: ofFirst(reveal),
     closer: ofFirst((overlay) => closerOf(overlay, ids)),
     frameView: ofFirst(frameView),
     blockers: (_: Element[], leastShare: number) => blockers(leastShare, ids),

@@ -113,6 +113,16 @@ class Changes(Fact):
         return [f"These fields are not valid: {fields}."] if fields else []
 
 
+class Pose(Fact):
+    """An element as it is to be photographed, in the terms of its own frame."""
+
+    before: Box
+    """The viewport, before any scrolling to the element."""
+    viewport: Box
+    box: Box
+    nearest: list[Box]
+
+
 class FrameView(Fact):
     """Where a frame's document is drawn in the viewport around it."""
 

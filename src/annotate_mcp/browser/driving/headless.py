@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import anyio
-from playwright.async_api import BrowserContext, Dialog, Download, Error, Page
+from playwright.async_api import BrowserContext, CDPSession, Dialog, Download, Error, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from annotate_mcp import urls
@@ -26,10 +26,9 @@ _MOST_NEWS = 5
 
 
 class Headless:
-    gate: Gate
-
-    def __init__(self, context: BrowserContext, access: Access) -> None:
+    def __init__(self, context: BrowserContext, session: CDPSession, access: Access) -> None:
         self.context = context
+        self.gate = Gate(session, access, lambda: self.site_url, self._is_in_use)
         self.viewport = Viewport(width=1280, height=720, pixel_ratio=1, scroll=Point(x=0, y=0))
         self.confirms = False
         """How a page's question is answered."""
@@ -54,7 +53,7 @@ class Headless:
         """A blank popup is of the page that opened it."""
         return next((tab.url for tab in reversed(self.tabs) if not tab.url.startswith("about:")), "")
 
-    def is_in_use(self, tab_id: str) -> bool:
+    def _is_in_use(self, tab_id: str) -> bool:
         """As against a popup that has yet to show anything."""
         return any(
             tab.id == tab_id and (tab is self.tabs[0] or tab.url != "about:blank") for tab in self.tabs
@@ -150,6 +149,7 @@ async def running_headless(
     settings: Settings, access: Access, progress: Progress | None
 ) -> AsyncIterator[Headless]:
     async with launched_unseen(settings, progress) as browser:
-        headless = Headless(await browser.new_context(no_viewport=True, accept_downloads=False), access)
-        headless.gate = await Gate.before(browser, access, lambda: headless.site_url, headless.is_in_use)
+        context = await browser.new_context(no_viewport=True, accept_downloads=False)
+        headless = Headless(context, await browser.new_browser_cdp_session(), access)
+        await headless.gate.shut()
         yield headless

@@ -181,7 +181,12 @@ class LivePage:
             matches = await self._matches_in(pane, target)
             matches = matches.visible if is_visible else matches
             try:
-                element = await pane.ask(Summary | None, "summary", about=matches)
+                element = await (
+                    # Without Playwright's search, which takes several round trips.
+                    pane.ask(Summary | None, "summaryById", target.number, is_visible)
+                    if isinstance(target, ElementId)
+                    else pane.ask(Summary | None, "summary", about=matches)
+                )
             except Error as error:
                 if was_interrupted(error):
                     raise
@@ -214,6 +219,10 @@ class LivePage:
                     iter(await self.tab.page.get_by_ref(ref.removeprefix("f0")).element_handles()), None
                 )
         return None
+
+
+def went_away(match: Match) -> AnnotateError:
+    return AnnotateError(f"{match} went away meanwhile. Look at the page again.")
 
 
 def _no_match(target: Target, next_id: int) -> str:

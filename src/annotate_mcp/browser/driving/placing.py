@@ -9,7 +9,7 @@ from typing import cast
 from annotate_mcp.browser.driving import targets
 from annotate_mcp.browser.driving.facts import FrameView
 from annotate_mcp.browser.driving.markings import PageAnnotation, PageRedaction
-from annotate_mcp.browser.driving.page import LivePage, Match
+from annotate_mcp.browser.driving.page import LivePage, Match, went_away
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box, Point
 from annotate_mcp.imaging.annotations import Annotation, Redaction
@@ -30,15 +30,15 @@ class Placer:
     corner: Point
     """What the agent's own coordinates count from."""
 
-    def in_document(self, view: FrameView, box: Box) -> Box:
+    def _in_document(self, view: FrameView, box: Box) -> Box:
         return view.place(box).moved(self.viewport.x, self.viewport.y)
 
-    async def box_of(self, match: Match) -> Box:
-        # Its frame may have moved since it was found.
+    async def around(self, match: Match, boxes: list[Box]) -> list[Box]:
+        """Boxes from the match's own frame, which may have moved since the match was found."""
         async for pane in self.page.panes():
-            if pane.frame == match.pane.frame and (box := await match.ask(Box | None, "box")):
-                return self.in_document(pane.view, box)
-        raise AnnotateError(f"{match} went away meanwhile. Look at the page again.")
+            if pane.frame == match.pane.frame:
+                return [self._in_document(pane.view, box) for box in boxes]
+        raise went_away(match)
 
     async def annotation(self, given: PageAnnotation, target: Box | None, name: str) -> Annotation:
         shape = seen_through(FrameView(corner=self.corner), given)
@@ -67,13 +67,17 @@ class Placer:
             return [redaction.bbox.moved(self.corner.x, self.corner.y)]
         await self.page.locate(target := targets.named(redaction.locator))
         return [
-            self.in_document(pane.view, box).grown(1, 1)
+            self._in_document(pane.view, box).grown(1, 1)
             for pane, matches in await self.page.matches(target)
             for box in await pane.ask(list[Box], "paintedBoxes", about=matches)
         ]
 
     async def _located(self, locator: str) -> Box | None:
-        return await self.box_of(await self.page.locate(targets.named(locator))) if locator else None
+        if not locator:
+            return None
+        match = await self.page.locate(targets.named(locator))
+        [box] = await self.around(match, [match.element.box])
+        return box
 
 
 def seen_through[Marking: Annotation | Redaction](view: FrameView, marking: Marking) -> Marking:
