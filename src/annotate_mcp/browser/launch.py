@@ -26,7 +26,8 @@ _ARGUMENTS = [
     "--hide-crash-restore-bubble",
 ]
 _HEADLESS_ARGUMENTS = ["--window-size=1280,900"]
-_UNSEEN_ARGUMENTS = ["--disable-blink-features=AutomationControlled"]
+# Where there is no graphics card, imitating one is slower than drawing without. WebGL still works.
+_UNSEEN_ARGUMENTS = ["--disable-blink-features=AutomationControlled", "--disable-gpu"]
 _UNWANTED_DEFAULTS = ["--disable-extensions", "--disable-prompt-on-repost", "--enable-automation"]
 CLOSE_SECONDS = 10
 
