@@ -119,3 +119,16 @@ def test_the_command_line_fails_without_a_traceback(tmp_path, environment, statu
     done = command_line("demo", "--scripted", cwd=tmp_path, **environment)
     assert (done.returncode, "Traceback" in done.stderr) == (status, False)
     assert said in done.stderr
+
+
+def test_the_server_starts_without_loading_a_browser_driver_or_picture_library(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "annotate_mcp"],
+        cwd=tmp_path,
+        env=server_environment({}),
+        input="",
+        capture_output=True,
+        text=True,
+    )
+    loaded = set(re.findall(r"\| +(\w+)", done.stderr))
+    assert loaded & {"mcp", "playwright", "PIL", "numpy"} == {"mcp"}

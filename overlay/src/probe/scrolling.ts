@@ -14,16 +14,15 @@ export function extent(): [width: number, height: number, scale: number] {
   return [scrollWidth, scrollHeight, devicePixelRatio];
 }
 
-/** Returns whether it had to be scrolled to. In the middle, it is clear of sticky bars. */
-export function reveal(element: Element): boolean {
+/** Leaves alone one that is in sight. In the middle, it is clear of sticky bars. */
+export function reveal(element: Element): void {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const isInSight = [top + 1, bottom - 1].every((y) => {
     const hit = hitAt({ x: (left + right) / 2, y });
     return hit && holds(element, hit);
   });
-  if (isInSight && window === parent) return false;
+  if (isInSight && window === parent) return;
   element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  return true;
 }
 
 /** With no target, an app whose document does not scroll has its main pane moved. */

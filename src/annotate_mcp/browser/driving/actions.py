@@ -10,7 +10,7 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from annotate_mcp.browser.driving.facts import Changes, Fact, Summary
 from annotate_mcp.browser.driving.options import Button, OptionKey
-from annotate_mcp.browser.driving.page import LivePage, Match
+from annotate_mcp.browser.driving.page import LivePage, Match, went_away
 from annotate_mcp.browser.driving.probe import Unanswered
 from annotate_mcp.browser.driving.targets import Target, named
 from annotate_mcp.browser.driving.waiting import NotYet, reason_for, was_interrupted
@@ -215,7 +215,7 @@ async def _once_actionable(page: LivePage, match: Match, act: Callable[[float], 
         if not isinstance(error, PlaywrightTimeoutError):
             raise
         if not (element := await match.pane.ask(Summary | None, "summary", about=match.locator)):
-            raise AnnotateError(f"{match} went away meanwhile. Look at the page again.") from None
+            raise went_away(match) from None
         complaints = {
             "not stable": "still moving",
             "outside of the viewport": "out of reach",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from playwright.async_api import Browser, CDPSession, Error
+from playwright.async_api import CDPSession, Error
 
 from annotate_mcp import urls
 from annotate_mcp.access import Access
@@ -28,19 +28,9 @@ class Gate:
         self._current_url = current_url
         self._is_in_use = is_in_use
 
-    @classmethod
-    async def before(
-        cls,
-        browser: Browser,
-        access: Access,
-        current_url: Callable[[], str],
-        is_in_use: Callable[[str], bool],
-    ) -> Gate:
-        session = await browser.new_browser_cdp_session()
-        gate = cls(session, access, current_url, is_in_use)
-        session.on("Fetch.requestPaused", gate._decide)
-        await session.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
-        return gate
+    async def shut(self) -> None:
+        self._session.on("Fetch.requestPaused", self._decide)
+        await self._session.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
 
     async def _decide(self, paused: dict[str, Any]) -> None:
         request = {"requestId": paused["requestId"]}

@@ -12,10 +12,10 @@ lazy from PIL import Image
 from annotate_mcp import imaging
 from annotate_mcp.browser.driving import targets
 from annotate_mcp.browser.driving.agent_tab import AgentTab
-from annotate_mcp.browser.driving.facts import FrameView
+from annotate_mcp.browser.driving.facts import FrameView, Pose
 from annotate_mcp.browser.driving.markings import PageAnnotation, PageRedaction
 from annotate_mcp.browser.driving.options import USUAL_CONTEXT, USUAL_PADDING
-from annotate_mcp.browser.driving.page import LivePage, Match
+from annotate_mcp.browser.driving.page import LivePage, Match, went_away
 from annotate_mcp.browser.driving.placing import Placer, places_of, room_for, seen_through
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box, Point
@@ -55,15 +55,18 @@ async def screenshot(
     # A capture of the whole page lays it out without scrollbars, so it is measured that way.
     async with page.tab.without_scrollbars() if full_page and page.is_reviewers else nullcontext():
         match = await page.locate(target) if target else None
-        placer = await _in_position(page, match, annotations, full_page=full_page)
-        subject = await placer.box_of(match) if match else None
+        controls = min_context if annotations else 0
+        placer, boxes = await _in_position(page, match, annotations, controls, full_page=full_page)
+        subject = boxes[0] if match else None
         shapes = [
             await placer.annotation(each, subject, f"annotations.{index}")
             for index, each in enumerate(annotations)
         ]
         wanted = subject or (None if full_page else placer.viewport)
-        if match and subject and shapes:
-            wanted = await _surroundings(placer, match, subject, shapes, min_context, padding)
+        if subject and shapes:
+            wanted = reduce(Box.joined, boxes, room_for(shapes, subject)).grown(padding, padding)
+            if placer.viewport.holds(subject):
+                wanted = wanted.overlap(placer.viewport)
 
         # Measured on both sides of the capture, because something secret may be moving.
         hidden = await placer.redactions(redactions)
@@ -87,25 +90,29 @@ async def screenshot(
 
 
 async def _in_position(
-    page: LivePage, match: Match | None, annotations: Sequence[PageAnnotation], *, full_page: bool
-) -> Placer:
-    """Scrolls to the target, or else to the first annotated element."""
-    before = viewport = await page.top.ask(Box, "scrolled")
+    page: LivePage,
+    match: Match | None,
+    annotations: Sequence[PageAnnotation],
+    controls: int,
+    *,
+    full_page: bool,
+) -> tuple[Placer, list[Box]]:
+    """Scrolls to the target, or else the first annotated element. Gives its box, then its neighbours'."""
     first = next((each.subject for each in annotations if each.subject and not full_page), None)
-    if not page.is_reviewers and (match or first):
-        shown = match or await page.locate(targets.named(first or ""))
-        if await shown.ask(bool | None, "reveal"):
-            viewport = await page.top.ask(Box, "scrolled")
-    return Placer(page, viewport, Point(x=0, y=0) if full_page else before.offset(0, 0))
+    match = match or (await page.locate(targets.named(first)) if first else None)
 
+    def placer(before: Box, viewport: Box) -> Placer:
+        return Placer(page, viewport, Point(x=0, y=0) if full_page else before.offset(0, 0))
 
-async def _surroundings(
-    placer: Placer, match: Match, subject: Box, shapes: list[Annotation], controls: int, padding: int
-) -> Box:
-    nearest = await match.ask(list[Box] | None, "contextOf", controls) or []
-    context = (placer.in_document(match.pane.view, box) for box in nearest)
-    whole = reduce(Box.joined, context, room_for(shapes, subject)).grown(padding, padding)
-    return whole.overlap(placer.viewport) if placer.viewport.holds(subject) else whole
+    if not match:
+        return placer(viewport := await page.top.ask(Box, "scrolled"), viewport), []
+    outer = await page.top.ask(Box, "scrolled") if match.pane.frame.parent_frame else None
+    if not (pose := await match.ask(Pose | None, "pose", not page.is_reviewers, controls)):
+        raise went_away(match)
+    placed = (
+        placer(outer, await page.top.ask(Box, "scrolled")) if outer else placer(pose.before, pose.viewport)
+    )
+    return placed, await placed.around(match, [pose.box, *pose.nearest])
 
 
 async def _capture(

@@ -14,13 +14,15 @@ _SNAPSHOT_REF = re.compile(r"f\d+e\d+")
 # These would lead into frames that the agent may not read.
 _ENTERS_FRAMES = re.compile(r"internal:control|aria-ref")
 
+type Search = Callable[[Frame], Locator]
+
 
 @dataclass(frozen=True)
 class Query:
     """Matches whatever fits it at the time, in any frame."""
 
     words: str
-    matches_in: Callable[[Frame], Locator]
+    matches_in: Search
 
     def __str__(self) -> str:
         return repr(self.words[:200])
