@@ -66,7 +66,7 @@ def previews() -> Image.Image:
     mask = {"source": ids, "names": {1: "grass", 2: "sun", 3: "house"}}
     house = [0.2, 0.8, 0.2, 0.5, 0.35, 0.325, 0.5, 0.5, 0.5, 0.8]
     jobs = {
-        "grid": {"grid": {"color": "black", "opacity": 0.3}},
+        "grid": {"grid": {}},
         "boxes and keypoints": {
             "boxes": [{"bbox": [0.2, 0.325, 0.5, 0.8], "label": "house"}],
             "keypoints": [{"point": [0.8, 0.225], "label": "sun"}],

@@ -144,6 +144,23 @@ def test_labels_are_whole_and_cover_neither_each_other_nor_their_target(seed):
         assert not own[y + 2 : y + height - 2, x + 2 : x + width - 2].any()
 
 
+def test_badges_of_crowded_targets_do_not_cover_each_other(draw):
+    colors = [(40 * index, 0, 90) for index in range(6)]
+    badges = [
+        {
+            "type": "numberedBadge",
+            "bbox": box(200 + 14 * index, 100, 12, 12),
+            "strokeWidth": 0,
+            "number": 1,
+            "color": f"rgb{color}",
+        }
+        for index, color in enumerate(colors)
+    ]
+    together = np.asarray(draw(*badges))
+    alone = (np.asarray(draw(badges[0])) == colors[0]).all(axis=2).sum()
+    assert min((together == color).all(axis=2).sum() for color in colors) > 0.95 * alone
+
+
 def test_long_words_wrap_and_stay_in_the_picture(draw):
     picture = draw(
         {"type": "text", "at": {"x": 190, "y": 5}, "content": "Donaudampfschiff" * 4 + " 很长的句子" * 6},

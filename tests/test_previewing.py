@@ -84,6 +84,10 @@ def test_grids(preview, options, columns, shade, step):
     assert (np.flatnonzero(row).tolist(), row.max(), told["grid_step"]) == (list(columns), shade, step)
 
 
+def test_the_usual_grid_shows_on_white(preview):
+    assert preview((300, 200), grid={})[0].getpixel((30, 3)) == (127, 127, 127)
+
+
 def test_overlays_are_placed_on_the_whole_source_in_the_colour_of_their_label(artist, preview):
     color = tuple(facts(artist.call("color_from_text", text="cat"))["rgb"])
     picture, _ = preview(

@@ -102,19 +102,20 @@ def with_edits(text, found):
 def test_a_draft_of_a_live_page_has_its_picture_and_no_drift(driver, site, spec):
     twins = "<a href=#1>More</a> <a href=#2>More</a><a href=#3><h2>Card</h2><p>text</p></a><a href=#4 style='position:absolute;left:-999px'>Skip</a>"
     url = site.page(
-        f"{LOGIN}{twins}<iframe srcdoc='<button>Framed</button>'></iframe><select aria-label=Size><option>S</select><button style='position:absolute;left:500px;top:1500px;width:90px'>Far</button>"
+        f"{LOGIN}{twins}<iframe srcdoc='<button>Framed</button>'></iframe><select aria-label=Size><option>S</select><button style='position:absolute;left:500px;top:1500px;width:90px'>Far</button><div style='position:absolute;left:700px;top:1000px;height:0;overflow:hidden'><a href=#5>Folded</a></div>"
     )
     output = spec.with_name("login.mdx")
     driver.call("page_open", url=url, width=1000, height=700, scale=1)
     answer = driver.call("screen_draft", id="SC-2", title="Log in", url=url, output=str(output))
-    assert "8 overlays" in answer.text
+    assert "9 overlays" in answer.text
     assert "2 controls that no name tells apart" in answer.text
+    assert not is_near(answer.pictures[0], (700, 1000), (0x25, 0x63, 0xEB), reach=60)
     assert is_near(answer.pictures[0], (545, 1500), (0x25, 0x63, 0xEB))
     assert output.with_name("shots").joinpath("SC-2.png").read_bytes() == answer.images[0]
     text = output.read_text(encoding="utf-8")
     [read] = parsed_by_them(text)
     names = [each["match"]["name"] for each in read["screens"][0]["overlays"]]
-    assert names == ["Email", "Password", "Sign in", "Card text", "Skip", "Framed", "Size", "Far"]
+    assert names == ["Email", "Password", "Sign in", "Card text", "Skip", "Framed", "Size", "Far", "Folded"]
     assert 'textbox "Email":\n  name: email\n  type: email' in text
     assert "hunter2" not in text
     assert drift(driver, output, url=site.url())["findings"] == []
@@ -197,7 +198,7 @@ def test_sync_and_lint_in_ci(driver, site, spec):
         if each["kind"] == "duplicated"
     ]
     assert twice["suggestion"]["under"] == {"role": "form", "name": "Order"}
-    edited = ORDERS.replace("id=a", "id=b").replace("Export all", "Export it all")
+    edited = ORDERS.replace("id=a", "id=b").replace("Export all", "Export all rows")
     status, printed = run("lint", "--json", "--ci", page=edited)
     assert (status, kinds(json.loads(printed))) == (1, [("warning", "renamed"), ("info", "attribute-drift")])
     assert spec.read_bytes() == synced
@@ -205,7 +206,7 @@ def test_sync_and_lint_in_ci(driver, site, spec):
     assert (status, printed.splitlines()[-1]) == (1, "1 error, 0 warnings, 0 infos.")
     assert spec.read_bytes().startswith(
         original.replace(
-            b"{ name: 'Export all', role: 'button', }", b'{ role: "button", name: "Export it all" }'
+            b"{ name: 'Export all', role: 'button', }", b'{ role: "button", name: "Export all rows" }'
         )
     )
     assert drift(driver, spec, url=site.page(edited))["findings"] == []
@@ -221,6 +222,45 @@ def test_the_wrong_page_changes_no_spec(driver, site, spec):
         "infos": 0,
     }
     assert spec.read_bytes() == SPEC.encode()
+
+
+def test_a_sign_in_page_is_never_stored_and_each_spec_keeps_its_own_page(driver, site, spec):
+    spec.unlink()
+    for name in ("one", "two"):
+        url = site.page(f"<a href=/>Acme</a><button>Refund {name}</button>", path=f"/app/{name}")
+        driver.call("screen_draft", id=name, url=url, output=str(spec.with_name(f"{name}.mdx")))
+    drafts = {path: path.read_bytes() for path in spec.parent.glob("*.mdx")}
+    assert drift(driver, spec.parent, url=site.url("/app/"))["findings"] == []
+    site.respond(path="/app/one", status=302, headers={"Location": site.page(f"<a href=/>Acme</a>{LOGIN}")})
+    assert "Sign in first" in driver.refused("screen_drift", path=str(spec.parent), url=site.url(), fix=True)
+    assert driver.agent.shell("screens", "sync", "--root", spec.parent, "--url", site.url()).returncode == 1
+    assert {path: path.read_bytes() for path in drafts} == drafts
+
+
+def test_fix_renames_only_what_is_surely_the_same_control(driver, drive, spec):
+    drive("<button>Create account</button><button id=in>Sign in</button><button>Pay</button>")
+    driver.call("screen_draft", id="A", output=str(spec), overwrite=True)
+    drive("<button>Delete account</button><button id=in>Log in</button><button disabled>Pay</button>")
+    found = drift(driver, spec, fix=True)["findings"]
+    assert [(each["message"], each.get("fixed")) for each in found] == [
+        ('button "Create account" seems to have become button "Delete account".', None),
+        ('button "Sign in" seems to have become button "Log in".', True),
+        ('Attributes have changed on button "Pay".', True),
+    ]
+    assert kinds(drift(driver, spec)) == [("warning", "renamed")]
+
+
+def test_tables_asides_and_references_survive_translation(driver, spec):
+    body = "Name | Meaning\n--- | ---\nQty | How many\n\n:::note[Take care]\nSee [docs][ref].\n:::\n\n{on && <p>At https://a.test/b</p>}\n\n[ref]: ./a.md\n"
+    spec.write_text((front := "---\nannot:\n  id: A\n---\n") + body)
+    words = ["名", "意味", "数", "いくつ", "注意", "[文書][ref]を参照。"]
+    assert driver.call("screen_translate", path=str(spec), locale="ja", translations=words).text == front + (
+        "名 | 意味\n--- | ---\n数 | いくつ\n\n:::note[注意]\n[文書][ref]を参照。"
+        + body[body.index("\n:::\n") :]
+    )
+    assert "reference [ref]" in driver.refused(
+        "screen_translate", path=str(spec), locale="ja", translations=[*words[:5], "[文書][参照]"]
+    )
 
 
 def test_their_sample_and_their_findings(driver, drive, spec):

@@ -1,9 +1,13 @@
 """Holds screen specs against the live page, in the agent's browser."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from urllib.parse import urljoin, urlsplit
+
+import anyio
+from playwright.async_api import Error
 
 from annotate_mcp import urls
 from annotate_mcp.browser.driving import aria, targets
@@ -20,11 +24,16 @@ from annotate_mcp.screens.drafting import Draft
 from annotate_mcp.screens.drift import Finding, detect
 from annotate_mcp.screens.files import SpecFile, naming
 from annotate_mcp.screens.report import Proposal, proposed
-from annotate_mcp.screens.snapshot import Key, Snapshot
+from annotate_mcp.screens.snapshot import Key, Node, Snapshot
 from annotate_mcp.screens.spec import Screen, Spec
 
-_PICTURE = re.compile(r"\.(png|jpe?g|webp|gif|avif|svg)$", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(png|jpe?g|webp|gif|avif|svg)([?#]|$)", re.IGNORECASE)
 _STATUS = "performance.getEntriesByType('navigation')[0]?.responseStatus >= 400"
+# Whether any of it is drawn: a snapshot also has what a collapsed menu or a scroller cuts off.
+_SHOWS = """(element) => new Promise((resolve) => new IntersectionObserver(([seen], observer) => {
+    observer.disconnect();
+    resolve(seen.intersectionRect.width * seen.intersectionRect.height > 1);
+}, { rootMargin: '10000px' }).observe(element))"""
 _TALLEST_PICTURE = 8000
 
 
@@ -37,10 +46,12 @@ class _Survey:
     """Of the overlays' elements, and of those that a fix would add or rename."""
 
     @property
-    def is_another_page(self) -> bool:
-        """Such as the sign-in page that it was sent to."""
-        removed = {each.match for each in self.findings if each.kind == "removed"}
-        return bool(removed) and all(each.key in removed for each in self.screen.overlays)
+    def missing(self) -> int:
+        return sum(each.kind == "removed" for each in self.findings)
+
+    @property
+    def may_be_another_page(self) -> bool:
+        return 2 * self.missing > len(self.screen.overlays)
 
     def attributes_of(self, keys: Iterable[Key | None]) -> stored.Attributes:
         return {key: self.attributes[key] for key in keys if key and key in self.attributes}
@@ -70,43 +81,55 @@ async def lint(
 ) -> list[Proposal]:
     """With `fix`, the safe edits are made and the stored blocks brought up to date."""
     everything = []
-    async with browser.turn():
-        for file, screens in _chosen(specs, url, only):
-            with naming(file.name):
-                surveys = [await _survey(browser, file.spec, screen, url) for screen in screens]
-            proposals = _proposals(file, surveys)
-            if fix and proposals and not any(each.is_another_page for each in surveys):
-                proposals = _fixed(file, surveys, proposals)
-            everything += proposals
+    async for file, surveys in _surveys(browser, specs, url, only):
+        proposals = _proposals(file, surveys)
+        if fix and proposals and not any(each.may_be_another_page for each in surveys):
+            proposals = _fixed(file, surveys, proposals)
+        everything += proposals
     return everything
 
 
-async def sync(browser: AgentBrowser, file: SpecFile, url: str) -> bool:
-    """Brings the stored blocks up to date. Returns whether they had to be."""
-    with naming(file.name):
-        surveys = [await _survey(browser, file.spec, screen, url) for screen in file.spec.screens]
-    return file.rewrite(edits.applied(file.spec.text, _storing(file.spec, surveys, [])))
+async def sync(
+    browser: AgentBrowser, specs: Sequence[SpecFile], url: str
+) -> AsyncIterator[tuple[SpecFile, bool]]:
+    """Brings the stored blocks up to date. Gives each file with whether it had to be changed."""
+    async for file, surveys in _surveys(browser, specs, url, None):
+        if stranger := next((each.screen.id for each in surveys if each.may_be_another_page), None):
+            raise AnnotateError(
+                f"{file.name}: most overlays of {stranger} are not on the page. Check the url, or lint first."
+            )
+        yield file, file.rewrite(edits.applied(file.spec.text, _storing(file.spec, surveys, [])))
 
 
-def _chosen(
-    specs: Sequence[SpecFile], url: str | None, only: str | None
-) -> list[tuple[SpecFile, list[Screen]]]:
+async def _surveys(
+    browser: AgentBrowser, specs: Sequence[SpecFile], url: str | None, only: str | None
+) -> AsyncIterator[tuple[SpecFile, list[_Survey]]]:
     ids = [screen.id for file in specs for screen in file.spec.screens]
     count = ids.count(only) if only else len(ids)
     if not count or (count > 1 and not url):
-        raise AnnotateError(
-            f"Give a url, or name the screen that is open. There are: {', '.join(ids[:50]) or 'none'}."
+        problem = (
+            "Give a url, or name the screen that is open" if count else f"No screen {only or 'was found'}"
         )
-    return [(file, [each for each in file.spec.screens if only in (None, each.id)]) for file in specs]
+        raise AnnotateError(f"{problem}. There are: {', '.join(ids[:50]) or 'none'}.")
+    for file in specs:
+        surveys = []
+        for screen in (each for each in file.spec.screens if only in (None, each.id)):
+            with naming(file.name):
+                address = url and _address(file.spec, screen, urls.from_typed(url), is_alone=count == 1)
+                surveys.append(await _survey(browser, file.spec, screen, address))
+        yield file, surveys
 
 
-def _address(spec: Spec, screen: Screen, url: str) -> str:
-    """A screen's `src` is its picture or its page."""
-    base = urls.from_typed(url)
-    if not _PICTURE.search(screen.src) and screen.src.startswith(("/", "http://", "https://")):
+def _address(spec: Spec, screen: Screen, base: str, *, is_alone: bool) -> str:
+    """A screen's `src` is its picture or its page. `base` is the app, or for one screen may be its page."""
+    if screen.src.startswith(("/", "http://", "https://")) and not _PICTURE.search(screen.src):
         return base.rstrip("/") + screen.src if screen.src.startswith("/") else screen.src
-    is_a_site = urls.route(base) == urls.origin(base)
-    return urljoin(base, "/" + spec.route.lstrip("/")) if is_a_site else base
+    route, prefix = "/" + spec.route.lstrip("/"), urlsplit(base).path.rstrip("/")
+    if not spec.route or urlsplit(base).query or urlsplit(base).fragment:
+        return base
+    if re.match(rf"{re.escape(prefix)}([/?#]|$)", route):
+        return urljoin(base, route)
+    return base if is_alone else urljoin(base, prefix + route)
 
 
 async def _visit(browser: AgentBrowser, url: str | None) -> None:
@@ -119,12 +142,25 @@ async def _visit(browser: AgentBrowser, url: str | None) -> None:
 
 
 async def _survey(browser: AgentBrowser, spec: Spec, screen: Screen, url: str | None) -> _Survey:
-    await _visit(browser, url and _address(spec, screen, url))
-    async with browser.page() as page:
-        live = Snapshot(await aria.snapshot(page, boxes=True))
-        findings = list(detect(screen, live, spec.snapshot_of(screen)))
-        keys = [*(each.key for each in screen.overlays), *(each.suggestion for each in findings)]
-        return _Survey(screen, live, findings, await _attributes(page, live, filter(None, keys)))
+    async with browser.turn():
+        await _visit(browser, url)
+        async with browser.page() as page:
+            live = Snapshot(await aria.snapshot(page, boxes=True))
+            findings = list(detect(screen, live, spec.snapshot_of(screen)))
+            keys = [*(each.key for each in screen.overlays), *(each.suggestion for each in findings)]
+            attributes = await _attributes(page, live, filter(None, keys))
+    survey = _Survey(screen, live, [_confirmed(each, spec, attributes) for each in findings], attributes)
+    if url and survey.missing and not urls.has_path(page.tab.url, urlsplit(url).path or "/"):
+        raise AnnotateError(
+            f"The page of {screen.id} led to {page.address}. Sign in first, or correct the address."
+        )
+    return survey
+
+
+def _confirmed(finding: Finding, spec: Spec, attributes: stored.Attributes) -> Finding:
+    block, old, new = spec.stored("attributes"), finding.match, finding.suggestion
+    is_same = block and old and new and stored.is_same_element(block[1], old, attributes.get(new, {}))
+    return replace(finding, is_guess=False) if is_same else finding
 
 
 def _proposals(file: SpecFile, surveys: list[_Survey]) -> list[Proposal]:
@@ -194,9 +230,18 @@ async def _numbered_picture(page: LivePage, made: Draft) -> Screenshot:
     width, height, _ = await page.top.ask(tuple[float, float, float], "extent")
     is_whole = height <= _TALLEST_PICTURE
     shown = Box.between(0, 0, width, height) if is_whole else viewport
-    badges = []
-    for number, node in enumerate(made.controls.values(), 1):
+    badges = {}
+
+    async def add_badge(number: int, node: Node) -> None:
         box = node.box and node.box.moved(viewport.x, viewport.y).overlap(shown).moved(-shown.x, -shown.y)
-        if box and min(box.width, box.height) > 1:
-            badges.append(PageAnnotation(type="numberedBadge", bbox=box, number=number, intent="info"))
-    return await screenshot(page, full_page=is_whole, annotations=badges)
+        with suppress(Error):
+            element = await page.by_ref(node.ref)
+            if box and min(box.width, box.height) > 1 and element and await element.evaluate(_SHOWS):
+                badges[number] = PageAnnotation(type="numberedBadge", bbox=box, number=number, intent="info")
+
+    async with anyio.create_task_group() as tasks:
+        for number, node in enumerate(made.controls.values(), 1):
+            tasks.start_soon(add_badge, number, node)
+    return await screenshot(
+        page, full_page=is_whole, annotations=[badges[number] for number in sorted(badges)]
+    )

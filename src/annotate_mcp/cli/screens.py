@@ -60,7 +60,5 @@ async def _lint(settings: Settings, root: Path, url: str, *, fix: bool) -> list[
 async def _sync(settings: Settings, root: Path, url: str) -> None:
     specs = files.specs_in(settings.project / root, settings.project)
     async with open_session(settings, is_shell=True) as session:
-        for file in specs:
-            typer.echo(
-                f"{'Updated' if await screens.sync(session.browser, file, url) else 'Current'}: {file.name}"
-            )
+        async for file, is_updated in screens.sync(session.browser, specs, url):
+            typer.echo(f"{'Updated' if is_updated else 'Current'}: {file.name}")

@@ -135,7 +135,16 @@ class _Illustrator:
             for corner, (y, x) in zip(get_args(Corner), centres, strict=True)
             if shape.placement in ("auto", corner)
         ]
-        return self._layout.first_free(choices), number
+        box = self._layout.first_free(choices)
+        if not box and (box := self._layout.near(choices[0])):
+            self._lead(figure, box)
+        # Only a picture that is full, or smaller than a badge, has it cover another.
+        return box or choices[0].kept_within(self._canvas.area), number
+
+    def _lead(self, figure: Figure, start: Box) -> None:
+        self._canvas.lines(
+            [shortest_way(Box.at(start.centre), _subject(figure))], figure.ink, 1.5 * self._unit
+        )
 
     def _place_label(self, figure: Figure) -> tuple[Box, Label] | None:
         """Also draws what joins the label to its target."""
@@ -156,7 +165,7 @@ class _Illustrator:
             if points:
                 self._point_at(figure, spot)
             elif spot.is_apart:
-                self._canvas.lines([shortest_way(spot.box, _subject(figure))], figure.ink, 1.5 * self._unit)
+                self._lead(figure, spot.box)
             return spot.box, label
         raise AnnotateError("The picture has no room left for its words. Use fewer, or a larger picture.")
 

@@ -4,7 +4,7 @@ import itertools
 from functools import reduce
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from annotate_mcp.geometry import Box, Point
 from annotate_mcp.imaging.colors import Color, color_from_text, parse_color
@@ -12,7 +12,7 @@ from annotate_mcp.imaging.drawing import Canvas, tint
 from annotate_mcp.imaging.framing import Framing
 from annotate_mcp.imaging.labels import labels_for, shortest_way
 from annotate_mcp.imaging.overlays import Grid, Keypoint, LabelledBox, Polygon
-from annotate_mcp.imaging.picture import Picture
+from annotate_mcp.imaging.picture import Picture, opaque
 from annotate_mcp.imaging.placing import Layout
 
 type Overlay = LabelledBox | Keypoint | Polygon
@@ -20,6 +20,7 @@ type Overlay = LabelledBox | Keypoint | Polygon
 FONT_SIZE = 11
 _LINE_WIDTH = 2
 _DOT = 3
+_LIGHT = 150
 _PADDING_EMS = (0.3, 0.02)
 _MOST_MISSES = 20  # After so many labels found no room, the picture is full.
 
@@ -29,7 +30,7 @@ def draw_grid(image: Image.Image, grid: Grid, framing: Framing) -> tuple[float, 
     width, height = image.size
     across = grid.cell_width or grid.cell_height or width / grid.columns
     down = grid.cell_height or grid.cell_width or height / grid.rows
-    color, lines = parse_color(grid.color), Image.new("L", image.size)
+    color, lines = parse_color(grid.color or "white"), Image.new("L", image.size)
     pen, strength = ImageDraw.Draw(lines), round(color.alpha * grid.opacity)
 
     def starts(step: float, length: int) -> list[int]:
@@ -40,6 +41,11 @@ def draw_grid(image: Image.Image, grid: Grid, framing: Framing) -> tuple[float, 
         pen.rectangle((x, 0, x + grid.line_width - 1, height), strength)
     for y in starts(down, height):
         pen.rectangle((0, y, width, y + grid.line_width - 1), strength)
+    if not grid.color:
+        # White lines would not show on what is light.
+        is_light = opaque(image).convert("L").point(lambda level: 255 * (level > _LIGHT))
+        tint(image, Color(0, 0, 0), ImageChops.darker(lines, is_light))
+        lines = ImageChops.subtract(lines, is_light)
     tint(image, color, lines)
     left, top, right, bottom = framing.crop
     return across / width * (right - left), down / height * (bottom - top)

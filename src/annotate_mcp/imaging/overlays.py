@@ -83,7 +83,7 @@ class Grid(Description):
     rows: Count = 10
     cell_width: Count | None = Field(None, description="In pixels, instead of columns")
     cell_height: Count | None = None
-    color: CssColor = "white"
+    color: CssColor | None = None
     opacity: _Opacity = 0.5
     line_width: Count = 1
 

@@ -39,15 +39,10 @@ class Layout:
         """A label covers this only for want of other room."""
         self._shapes = np.vstack([self._shapes, _edges(box)])
 
-    def first_free(self, choices: Sequence[Box]) -> Box:
-        """The first that fits where nothing is, or else the first."""
-        kept = [box.kept_within(self._area) for box in choices]
-        clashes = _meets(np.vstack([_edges(box) for box in kept]), self._taken)
-        rank = [
-            (bool(clash), box != choice) for clash, box, choice in zip(clashes, kept, choices, strict=True)
-        ]
-        self.take(best := kept[rank.index(min(rank))])
-        return best
+    def first_free(self, choices: Sequence[Box]) -> Box | None:
+        """Those that lie in the picture are tried before those that must be moved into it."""
+        ranked = sorted(choices, key=lambda box: not self._area.holds(box))
+        return next(filter(None, map(self.exactly, ranked)), None)
 
     def beside(
         self,

@@ -60,8 +60,8 @@ def preview_video(
 ) -> VideoPreview:
     """The frames that show every 1/`fps` seconds from `start` until `end`, upright."""
     crop, lines = checked(Edges | None, crop, "crop"), checked(Grid | None, grid, "grid")
-    if not (0 < fps < math.inf and max_frames > 0):
-        raise AnnotateError("fps and max_frames must be above 0.")
+    if not (1e-6 <= fps <= 1000 and max_frames > 0):
+        raise AnnotateError("Give an fps above 0 and up to 1,000, and max_frames above 0.")
     with containers.opened(source) as container:
         stream = _video_of(container)
         duration = containers.duration(container, stream)

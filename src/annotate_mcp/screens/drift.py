@@ -1,5 +1,6 @@
 """How a page has come to differ from its spec."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -30,6 +31,8 @@ class Finding:
     message: str
     match: Key | None = None
     suggestion: Key | None = None
+    is_guess: bool = False
+    """Names alone cannot tell "Sign in" to "Log in" from "Sign in" to "Sign out"."""
 
     @property
     def severity(self) -> Severity:
@@ -40,9 +43,8 @@ def detect(screen: Screen, live: Snapshot, stored: Snapshot) -> Iterator[Finding
     """`stored` is the page as it last was, and may be empty."""
     found = {overlay.key: live.find(overlay.key) for overlay in screen.overlays}
     claimed = {node for nodes in found.values() for node in nodes}
-    # What was there beside an element is not what that element has become.
-    newcomers = [node for node in live.nodes if node not in claimed and not stored.find(_as_it_stands(node))]
-    successors = _successors([key for key, nodes in found.items() if not nodes], newcomers, live)
+    unclaimed = [node for node in live.nodes if node not in claimed]
+    successors = _successors([key for key, nodes in found.items() if not nodes], unclaimed, live, stored)
     for key, nodes in found.items():
         if len(nodes) > 1:
             yield duplicated(screen, key, live, stored)
@@ -50,7 +52,8 @@ def detect(screen: Screen, live: Snapshot, stored: Snapshot) -> Iterator[Finding
             node, new = successors[key]
             claimed.add(node)
             kind = "renamed" if new.role == key.role else "role-changed"
-            yield Finding(kind, screen, f"{key} is now {new}.", key, new)
+            is_guess = not _begin_alike(key.name, new.name)
+            yield Finding(kind, screen, f"{key} seems to have become {new}.", key, new, is_guess)
         elif not nodes:
             yield Finding("removed", screen, f"{key} is no longer on the page.", key)
     for node in live.controls():
@@ -77,10 +80,23 @@ def _as_it_stands(node: Node) -> Key:
     return Key(role=node.role, name=node.name, under=Key(role=named.role, name=named.name) if named else None)
 
 
-def _successors(missing: list[Key], newcomers: list[Node], live: Snapshot) -> dict[Key, tuple[Node, Key]]:
+def _begin_alike(one: str, other: str) -> bool:
+    """As "Export" and "Export all…" do."""
+    words = (re.findall(r"\w+", name.casefold()) for name in (one, other))
+    return all(old == new for old, new in zip(*words, strict=False))
+
+
+def _successors(
+    missing: list[Key], nodes: list[Node], live: Snapshot, stored: Snapshot
+) -> dict[Key, tuple[Node, Key]]:
     """The likest pairs first, each element once."""
+    # What was there beside an element is not what that element has become.
+    newcomers = [node for node in nodes if not stored.find(_as_it_stands(node))]
     pairs = [
-        (score, key, node) for key in missing for node in newcomers if (score := _likeness(key, node, live))
+        (score, key, node)
+        for key in missing
+        for node in (newcomers if stored.find(key) else nodes)
+        if (score := _likeness(key, node, live))
     ]
     chosen: dict[Key, tuple[Node, Key]] = {}
     taken: set[Node] = set()

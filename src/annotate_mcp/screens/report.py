@@ -26,8 +26,8 @@ class Proposal:
 
     @property
     def is_safe(self) -> bool:
-        """An error's edit deletes words or guesses which element is meant, so a person decides."""
-        return bool(self.edits) and self.finding.severity != "error"
+        """A person decides on an edit that deletes words, or guesses which element is meant."""
+        return bool(self.edits) and self.finding.severity != "error" and not self.finding.is_guess
 
     def as_data(self) -> dict[str, Any]:
         finding = self.finding

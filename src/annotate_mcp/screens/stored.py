@@ -12,6 +12,7 @@ ATTRIBUTES = (
     "id", "name", "type", "href", "placeholder", "value", "required", "disabled", "readonly", "checked",
     "maxlength", "minlength", "pattern", "min", "max", "step", "data-testid", "data-test-id",
 )  # fmt: skip
+_NAMING = ("id", "href", "data-testid", "data-test-id")
 
 
 def snapshot_to_store(text: str) -> str:
@@ -30,11 +31,20 @@ def attributes_to_store(of_screens: Iterable[Attributes]) -> str:
 
 
 def changed_attributes(stored: str, live: Attributes) -> list[Key]:
-    """Of the elements that the block knows."""
+    return [key for key in live if _section(key, live[key]) not in (_sections_of(key, stored) or [""])]
+
+
+def is_same_element(stored: str, old: Key, attributes: Mapping[str, str]) -> bool:
+    """By an attribute that names it, whatever it now reads."""
+    lines = {line for section in _sections_of(old, stored) for line in section.split("\n")}
+    return any(
+        f"  {name}: {attributes[name]}" in lines for name in _NAMING if attributes.get(name, "").strip("#")
+    )
+
+
+def _sections_of(key: Key, stored: str) -> list[str]:
     lines = "\n".join(line.rstrip() for line in stored.replace("*\\/", "*/").splitlines() if line.strip())
-    sections = set(re.split(r"\n(?=\S)", lines))
-    known = {section.partition("\n")[0] for section in sections}
-    return [key for key in live if _heading(key) in known and _section(key, live[key]) not in sections]
+    return [section for section in re.split(r"\n(?=\S)", lines) if section.startswith(_heading(key))]
 
 
 def _heading(key: Key) -> str:

@@ -24,6 +24,10 @@ _MARKER = re.compile(
     r"[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t]+|[-*+][ \t]+(?:\[[ xX]\][ \t]+)?|\d+[.)][ \t]+|\[\^\w+\]:[ \t]*)?"
 )
 _NOT_PROSE = re.compile(r"\s*(?::::|\[[^^][^\]]*\]:)")
+_TABLE = re.compile(r"^.*\|.*\n[ \t|:]*-[-: \t]*\|[-|: \t]*\r?$(?:\n.*[^\s\0].*)*|^[ \t]*\|.*", re.MULTILINE)
+_CELL = re.compile(r"(?:\\.|[^|\n])+")
+_ASIDE_TITLE = re.compile(r"^[ \t]*:::+\w+\[(.*)\]", re.MULTILINE)
+_DEFINED_LABEL = re.compile(r"^[ \t]*(\[[^\]\n]+\]):", re.MULTILINE)
 _PHRASE = re.compile(r"[^\s\0](?:[^\0]*[^\s\0])?")
 _BLOCK_START = re.compile(r"^(?:[#>+=:-]|\*(?= )|~~~|```|(?:import|export) |\d+[.)] )")
 
@@ -78,6 +82,9 @@ def translated(spec: Spec, translations: Mapping[int, str]) -> str:
     )
     if _machinery(parse(text)) != _machinery(spec):
         raise AnnotateError("A translation changes the spec's markup. Check its backticks and tags.")
+    for label in _DEFINED_LABEL.findall(spec.text):
+        if text.casefold().count(label.casefold()) < spec.text.casefold().count(label.casefold()):
+            raise AnnotateError(f"A translation lacks the reference {label}. Keep it, as in [words]{label}.")
     return text
 
 
@@ -149,21 +156,19 @@ def _in_prose(spec: Spec) -> Iterator[Phrase]:
 
 def _blocks(outline: str, start: int) -> Iterator[tuple[Span, Literal["prose", "cell"]]]:
     """Headings, paragraphs, list items and table cells, without their markers."""
+    tables = [Span(*table.span()) for table in _TABLE.finditer(outline, start)]
+    yield from ((Span(*cell.span()), "cell") for table in tables for cell in _CELL.finditer(outline, *table))
+    yield from ((Span(*title.span(1)), "prose") for title in _ASIDE_TITLE.finditer(outline, start))
+    outline = applied(outline, (Edit(table, " " * (table.end - table.start)) for table in tables))
     paragraph: Span | None = None
     for line in re.compile(r"^.*", re.MULTILINE).finditer(outline, start):
         marker = next(_MARKER.finditer(line[0]))[0]
         words = Span(line.start() + len(marker), line.end())
-        is_prose = bool(re.search(r"[^\s=_*|:-]", line[0])) and not _NOT_PROSE.match(line[0])
-        is_row = line[0].lstrip().startswith("|")
-        if paragraph and (marker.strip() or is_row or not is_prose):
+        is_prose = bool(re.search(r"[^\s=_*:-]", line[0])) and not _NOT_PROSE.match(line[0])
+        if paragraph and (marker.strip() or not is_prose):
             yield paragraph, "prose"
             paragraph = None
-        if is_row:
-            yield from (
-                (Span(*cell.span()), "cell")
-                for cell in re.compile(r"(?:\\.|[^|])+").finditer(outline, *words)
-            )
-        elif is_prose:
+        if is_prose:
             hard_break = re.search(r"(?:  |(?<!\\)\\)\r?$", line[0])
             end = line.start() + hard_break.start() if hard_break else words.end
             paragraph = Span((paragraph or words).start, end)
