@@ -11,6 +11,7 @@ const options = {
 };
 
 await build({ ...options, entryPoints: ["src/main.ts"], outfile: `${FOLDER}/overlay.js` });
+await build({ ...options, entryPoints: ["src/viewer/main.ts"], outfile: `${FOLDER}/viewer.js` });
 await build({
   ...options,
   entryPoints: ["src/source/clues.ts"],

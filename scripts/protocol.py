@@ -7,13 +7,16 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from annotate_mcp import urls
 from annotate_mcp.browser import protocol
-from annotate_mcp.review import models
+from annotate_mcp.review import figures, models
 
 TARGET = Path(__file__).parents[1] / "overlay" / "src" / "protocol.ts"
 CONSTANTS = {
-    protocol: ["BINDING", "ACCENT", "AGENT_COLOR", "INK_WIDTH", "BADGE_SIZE"],
+    protocol: ["BINDING", "VIEWER", "ACCENT", "AGENT_COLOR", "INK_WIDTH", "BADGE_SIZE"],
     models: ["MAX_ELEMENTS", "MAX_QUOTE_LENGTH", "MAX_REFERENCES", "MAX_REFERENCE_BYTES", "MAX_TEXT_LENGTH"],
+    figures: ["MAX_HITS", "MAX_TEXTS", "MAX_LABEL_LENGTH", "MAX_ANCESTORS", "PATH_START_LENGTH"],
+    urls: ["FILES_ORIGIN"],
 }
 
 
@@ -43,7 +46,9 @@ def interface(name: str, schema: dict[str, Any]) -> str:
 
 
 def source() -> str:
-    schema = TypeAdapter(tuple[protocol.Command, protocol.Outcome, protocol.Secrets]).json_schema()
+    schema = TypeAdapter(
+        tuple[protocol.Command, protocol.Outcome, protocol.Secrets, protocol.Figure]
+    ).json_schema()
     commands = type_of(schema["prefixItems"][0]).replace(" | ", "\n  | ")
     return "\n".join(
         [

@@ -94,6 +94,8 @@ export type FromPanel =
   | { type: "veil"; ticket: number; reason: number | string }
   | { type: "locate"; ticket: number; id: number }
   | { type: "step"; step: Step }
+  /** Makes the open pin on a figure one about that level of its breadcrumb. */
+  | { type: "retarget"; level: number }
   | { type: "focus" }
   | { type: "blurred" }
   | { type: "ping" };

@@ -3,12 +3,16 @@
 import ipaddress
 import re
 from functools import lru_cache
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from pathlib import PurePath
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from annotate_mcp.errors import AnnotateError
 
 BROWSER_PAGES = ("about:", "chrome", "edge:", "devtools:")
+FILES_ORIGIN = "https://annotate.localhost"
+"""Where the review window has files. The server answers for it inside the browser."""
 
+_OUTSIDE = "@fs/"
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
 _PORT_ALONE = re.compile(r":?(\d{2,5}([/?#].*)?)")
 _LOCAL_SUFFIXES = (".localhost", ".local", ".test", ".internal", ".lan")
@@ -19,7 +23,8 @@ def from_typed(address: str) -> str:
     """Turn `localhost:3000`, `:5173/cart` or `example.com` into an http(s) URL."""
     typed = address.strip().strip("<>\"'`")
     refusal = AnnotateError(
-        f"{address[:200]!r} is not a web address. Give an http(s) one, such as localhost:3000."
+        f"{address[:200]!r} is not a web address. Give an http(s) one, such as localhost:3000, "
+        "or an SVG, PNG, JPEG, WebP or HTML file."
     )
     if port := _PORT_ALONE.fullmatch(typed):
         typed = f"localhost:{port[1]}"
@@ -36,6 +41,27 @@ def from_typed(address: str) -> str:
     is_local = "." not in host or host.endswith(_LOCAL_SUFFIXES) or _ip(host) is not None
     is_plain = is_custom_port or (is_local and parts.port != 443)
     return parts._replace(scheme=parts.scheme or ("http" if is_plain else "https")).geturl()
+
+
+def of_file(name: str) -> str:
+    """The address of a file that is named from the project, or whole if it lies outside."""
+    return f"{FILES_ORIGIN}/{_OUTSIDE if PurePath(name).is_absolute() else ''}{quote(name.lstrip('/'))}"
+
+
+def file_of(url: str) -> str | None:
+    """The name that `of_file` was given. None for a web page."""
+    if not url.startswith(f"{FILES_ORIGIN}/"):
+        return None
+    name = unquote(urlsplit(url).path).lstrip("/")
+    if not name.startswith(_OUTSIDE):
+        return name
+    whole = name.removeprefix(_OUTSIDE)
+    return whole if PurePath(whole).is_absolute() else f"/{whole}"
+
+
+def shown(url: str) -> str:
+    """As the agent and the reviewer know it."""
+    return file_of(url) or url
 
 
 def without_credentials(url: str) -> str:
@@ -61,6 +87,8 @@ def route(url: str) -> str:
 def has_path(url: str, wanted: str) -> bool:
     """Whether `url` is at `wanted`: a whole address, or a path such as `/cart`, `cart/` or `#/cart`."""
     wanted = wanted.strip()
+    if file_of(url) == PurePath(wanted).as_posix():
+        return True
     if re.match(r"\w+://|[\w.-]+:\d", wanted):
         return route(url) == route(from_typed(wanted))
     parts, asked = urlsplit(route(url)), urlsplit(route(f"http://host/{wanted.lstrip('/')}"))

@@ -40,14 +40,18 @@ const SCAFFOLDING = "table, thead, tbody, tfoot, ul, ol";
 
 /** What the strokes enclose or cross, most specific first and without the containers behind it. */
 export function covered(strokes: Point[][], picker: Picker): [Element, ...Element[]] {
-  const found = figures(strokes).flatMap((points) => {
-    const region = regionOf(points);
+  const found = regionsOf(strokes).flatMap((region) => {
     const hits = sample(region, picker);
     const enclosed = enclosedAmong(new Set([...hits.keys()].flatMap(lineage)), region);
     return enclosed.length ? enclosed : mostCrossed(hits);
   });
   const [first, ...rest] = [...new Set(found)].slice(0, MAX_ELEMENTS);
   return [first ?? wholePage(), ...rest];
+}
+
+/** The convex polygons that the strokes stand for. */
+export function regionsOf(strokes: Point[][]): Point[][] {
+  return figures(strokes).map(regionOf);
 }
 
 /** What one end of an arrow means. People stop short of the thing, so this looks a little further on. */

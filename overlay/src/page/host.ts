@@ -13,6 +13,7 @@ import {
 } from "./builtins";
 import { CLOSES_AT_A_PRESS, Homes } from "./homes";
 import css from "./page.css";
+import { viewer } from "./viewer";
 
 const SHADOW_REACH = 10;
 
@@ -91,13 +92,18 @@ export class Host {
   /** Hides everything for a picture. By opacity, so that keys typed meanwhile still land. */
   veil(reason: number | string, mostMilliseconds: number): void {
     this.#veils.add(reason);
-    this.stage.classList.add("veiled");
+    this.#drawVeil();
     later(() => this.unveil(reason), mostMilliseconds);
   }
 
   unveil(reason: number | string): void {
     this.#veils.delete(reason);
-    this.stage.classList.toggle("veiled", this.#veils.size > 0);
+    this.#drawVeil();
+  }
+
+  #drawVeil(): void {
+    const isOn = this.stage.classList.toggle("veiled", this.#veils.size > 0);
+    viewer()?.veil(isOn);
   }
 
   /** React 18 throws a served document away if it finds anything after `<body>`. */

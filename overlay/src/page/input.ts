@@ -1,6 +1,7 @@
 import { isInTextField, PASS_THROUGH, shortcutPressed } from "../keys";
 import { listen } from "./builtins";
 import type { Overlay } from "./overlay";
+import { viewer } from "./viewer";
 
 const POINTER = ["down", "up", "move", "cancel", "over", "out", "enter", "leave"].map(
   (end) => `pointer${end}`,
@@ -33,6 +34,7 @@ export class Input {
     const { pointer, host } = overlay;
     if (event.type === "pointermove") pointer.at = { x: event.x, y: event.y };
     if (event.type === "pointerover") overlay.notePointer();
+    if (!pointer.isHeld && viewer()?.isOnControls(event)) return;
     if (overlay.tool) host.mount();
     else if (!event.composedPath().includes(host.element)) {
       if (event.type === "pointerdown") overlay.leaveNote();

@@ -6,12 +6,12 @@ export class Lookout {
   readonly #inView = new Set<Element>();
   readonly #observer = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) this.#inView[isIntersecting ? "add" : "delete"](target);
-    this.#report();
+    this.report();
   });
 
   constructor(onSight: () => void) {
     this.#onSight = onSight;
-    listen(document, "scrollend", () => this.#report(), { passive: true });
+    listen(document, "scrollend", () => this.report(), { passive: true });
   }
 
   watch(elements: Element[]): void {
@@ -20,7 +20,7 @@ export class Lookout {
     for (const element of elements) this.#observer.observe(element);
   }
 
-  #report(): void {
+  report(): void {
     if (this.#inView.size) this.#onSight();
   }
 }

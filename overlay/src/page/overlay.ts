@@ -20,6 +20,7 @@ import { Outline } from "./tools/outline";
 import { Pencil } from "./tools/pencil";
 import { Ruler } from "./tools/ruler";
 import type { Tool } from "./tools/tool";
+import { viewer } from "./viewer";
 
 /** How long the overlay stays hidden at most, should the server never say that it has its picture. */
 const LOOKING_VEIL_MILLISECONDS = 12_000;
@@ -43,6 +44,7 @@ export class Overlay {
   readonly #frames: Frames;
   readonly #marks: Marks;
   readonly #pose: Pose;
+  readonly #propose: Proposals;
   readonly #lookout = new Lookout(() => this.#link.send({ type: "in view" }));
   readonly #tools: Record<ToolName, Tool>;
   readonly #toolSheet = new ToolSheet();
@@ -68,6 +70,12 @@ export class Overlay {
       arrow: new Ruler(kit, "arrow"),
       erase: new Eraser(kit),
     };
+    this.#propose = kit.propose;
+    viewer()?.watch(() => {
+      kit.outline.hide();
+      marks.layOut();
+      this.#lookout.report();
+    });
     const shifted = () =>
       this.#mode.open !== null && frames.elements.length && link.send({ type: "shifted" });
     listen(document, "scroll", shifted, { passive: true });
@@ -150,6 +158,9 @@ export class Overlay {
         break;
       case "step":
         this.tool?.step?.(message.step);
+        break;
+      case "retarget":
+        this.#propose.retarget(message.level);
         break;
       case "reveal":
         this.#marks.reveal(message.id);

@@ -2,6 +2,7 @@ import { contains } from "../geometry";
 import type { Point } from "../protocol";
 import { visibleText } from "./describe/text";
 import { isRendered, lineage } from "./tree";
+import { viewer } from "./viewer";
 
 const LARGEST_ICON = 48;
 const CONTROL = "button, a, summary, [role=button], [role=link], [role=tab], [role=menuitem]";
@@ -19,6 +20,8 @@ export class Picker {
   }
 
   at(point: Point): Element | null {
+    const part = viewer()?.at(point);
+    if (part) return part;
     let hit = this.#topmost(document, point);
     if (!hit) return null;
     while (hit.shadowRoot) {

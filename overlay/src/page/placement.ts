@@ -3,12 +3,13 @@ import { bounds, centre, moved, rounded } from "../geometry";
 import type { Box, Placement, Point, Shape, Viewport } from "../protocol";
 import { anchorTo } from "./anchor/anchor";
 import { passageOf, quoteOf, underlines } from "./anchor/passage";
-import { covered, pointedAt } from "./coverage";
+import { covered, pointedAt, regionsOf } from "./coverage";
 import { describe } from "./describe/element";
 import { rootAt } from "./describe/selector";
 import { badgeOf } from "./marks/badge";
 import type { Picker } from "./pick";
 import { lineage, rootOf } from "./tree";
+import { type Subject, viewer } from "./viewer";
 
 const LEVELS = 4;
 
@@ -19,7 +20,7 @@ export interface Placed {
 }
 
 type DrawingKind = "stroke" | "box" | "arrow";
-type Figure = Pick<Shape, "kind" | "box" | "strokes">;
+type Form = Pick<Shape, "kind" | "box" | "strokes">;
 
 export function scroll(): Point {
   return { x: scrollX, y: scrollY };
@@ -35,7 +36,7 @@ export function inDocument(box: Box): Box {
 }
 
 /** A shape's box and strokes, from strokes in the viewport. */
-export function figureOf(lines: Point[][]): Omit<Figure, "kind"> {
+export function figureOf(lines: Point[][]): Omit<Form, "kind"> {
   const box = rounded(bounds(lines.flat()));
   const tenths = (value: number): number => Math.round(value * 10) / 10;
   return {
@@ -49,9 +50,10 @@ export function pinAt({ x, y }: Point, picker: Picker, token?: string): Placed |
   return element && pinOn(element, { x, y }, token);
 }
 
-export function pinOn(element: Element, { x, y }: Point, token?: string): Placed {
-  const figure: Figure = { kind: "pin", box: { x, y, width: 0, height: 0 }, strokes: [] };
-  return placed(figure, withAncestors(element), { x, y }, token);
+export function pinOn(element: Element, { x, y }: Point, token = newToken()): Placed {
+  const box = { x, y, width: 0, height: 0 };
+  const subject = viewer()?.pin(element, box, token) ?? about(withAncestors(element), box, box, token);
+  return placed({ kind: "pin", box, strokes: [] }, subject);
 }
 
 export function pinAtPath(path: string[]): Placement | null {
@@ -59,11 +61,19 @@ export function pinAtPath(path: string[]): Placement | null {
   return element ? pinOn(element, centre(element.getBoundingClientRect())).placement : null;
 }
 
-export function drawingOf(kind: DrawingKind, lines: Point[][], picker: Picker, token?: string): Placed {
-  const figure = { kind, ...figureOf(lines) };
-  if (kind !== "arrow") return placed(figure, covered(lines, picker), centre(figure.box), token);
+export function drawingOf(kind: DrawingKind, lines: Point[][], picker: Picker, token = newToken()): Placed {
+  const form = { kind, ...figureOf(lines) };
+  const { box } = form;
+  if (kind !== "arrow") {
+    const onFigure = viewer()?.region(regionsOf(lines), box, token);
+    return placed(form, onFigure ?? about(covered(lines, picker), box, centre(box), token));
+  }
   const [tail, head] = lines[0] as [Point, Point];
-  const arrow = placed(figure, [pointedAt(head, tail, picker), pointedAt(tail, head, picker)], head, token);
+  const arrow = placed(
+    form,
+    viewer()?.arrow(tail, head, box, token) ??
+      about([pointedAt(head, tail, picker), pointedAt(tail, head, picker)], box, head, token),
+  );
   arrow.placement.elements.forEach((element, index) => {
     element.end = index ? "from" : "to";
   });
@@ -75,10 +85,11 @@ export function quotationOf(range: Range): Placed | null {
   const around = range.commonAncestorContainer;
   const element = around instanceof Element ? around : around.parentElement;
   if (!lines.length || !element) return null;
-  const figure: Figure = { kind: "text", ...figureOf(lines) };
-  const { placement } = placed(figure, withAncestors(element), centre(figure.box));
+  const form: Form = { kind: "text", ...figureOf(lines) };
+  const subject = about(withAncestors(element), form.box, centre(form.box), newToken());
+  subject.anchor.passage = passageOf(range, element);
+  const { placement } = placed(form, subject);
   placement.quote = quoteOf(range);
-  placement.anchor.passage = passageOf(range, element);
   return { placement, element };
 }
 
@@ -91,29 +102,39 @@ function withAncestors(element: Element): [Element, ...Element[]] {
 }
 
 /** `pivot` is the point of the mark that keeps its place in the first of `elements`. */
-function placed(
-  figure: Figure,
-  elements: [Element, ...Element[]],
-  pivot: Point,
-  token: string = crypto.getRandomValues(new Uint32Array(2)).join("-"),
-): Placed {
+function about(elements: [Element, ...Element[]], box: Box, pivot: Point, token: string) {
   const [element] = elements;
-  const placement = {
-    ...figure,
-    box: inDocument(figure.box),
-    badge: badgeOf(figure, figure.box, element.getBoundingClientRect()),
-    viewport: viewport(),
+  return {
+    element,
+    box: element.getBoundingClientRect(),
     elements: elements.map((each) => ({
       ...describe(each),
       box: inDocument(each.getBoundingClientRect()),
       end: null,
       source: null,
       styles: null,
+      part: null,
     })),
-    anchor: anchorTo(element, figure.box, pivot, token),
+    anchor: anchorTo(element, box, pivot, token),
+    figure: null,
+  } satisfies Subject;
+}
+
+function placed(form: Form, { element, box, ...subject }: Subject): Placed {
+  const placement = {
+    ...form,
+    ...subject,
+    box: inDocument(form.box),
+    badge: badgeOf(form, form.box, box),
+    viewport: viewport(),
     hovered: false,
     quote: null,
     frame: null,
+    script: null,
   };
   return { placement, element };
+}
+
+function newToken(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }

@@ -20,6 +20,10 @@ export class Pointer {
     this.#inHand = inHand;
   }
 
+  get isHeld(): boolean {
+    return !!this.#holder;
+  }
+
   press(event: PointerEvent): void {
     const [tool, mark] = [this.#inHand(), this.#kit.marks.at(event)];
     this.#hover(undefined, event);

@@ -3,9 +3,10 @@ import { nextFrame } from "./builtins";
 import type { Host } from "./host";
 import type { PanelLink } from "./link";
 import type { Marks } from "./marks/marks";
-import type { Placed } from "./placement";
+import { type Placed, pinOn } from "./placement";
 import type { Pose } from "./pose";
 import { isSeen } from "./tree";
+import { isOnFigure, viewer } from "./viewer";
 
 /** How long the overlay stays hidden at most, should the server never say that it has its picture. */
 const VEIL_MILLISECONDS = 2000;
@@ -37,6 +38,18 @@ export class Proposals {
     this.#host.veil(placed.placement.anchor.token, VEIL_MILLISECONDS);
     this.#link.send({ type: "moved", id, placement: placed.placement });
     this.#marks.put(placed, id);
+  }
+
+  /** Makes the open pin on a figure one about a group around its part, or about that part again. */
+  retarget(level: number): void {
+    const mark = this.#marks.open;
+    if (!mark?.tether.element || !isOnFigure(mark.shape.anchor)) return;
+    const { id, anchor } = mark.shape;
+    const tip = mark.measure().box;
+    const element = viewer()?.atLevel(level, anchor, mark.tether.element, tip);
+    if (!element) return;
+    if (id === null) this.place(pinOn(element, tip, anchor.token));
+    else this.move(id, pinOn(element, tip));
   }
 
   /** What a click on a mark means is the panel's to decide. */

@@ -148,7 +148,8 @@ export class Controls {
 
   #arrive(id: number, note: string | null): void {
     this.page.send({ type: "reveal", id });
-    if (note !== null || this.review.marks.value.get(id)?.unread) this.edit(id);
+    const mark = this.review.marks.value.get(id);
+    if (note !== null || mark?.unread || mark?.retired) this.edit(id);
     // The store has the words without the space that was typed last.
     const draft = this.drafts.open.value;
     if (draft && note?.startsWith(draft.words.value.note)) draft.write({ note });

@@ -1,7 +1,7 @@
 // Between a frame's own coordinates and the top document's.
 import { centre, contains, moved, rounded } from "../geometry";
 import type { Pane, ShownShape } from "../messages";
-import type { Box, Frame, Placement, Point, Shape, Sighted, Viewport } from "../protocol";
+import type { Anchor, Box, Frame, Placement, Point, Shape, Sighted, Viewport } from "../protocol";
 
 /** The panes from the top document down to one frame. */
 export type Panes = [Pane, ...Pane[]];
@@ -55,10 +55,10 @@ export function shapeInFrame(shape: ShownShape): ShownShape {
 
 /** For the top document, which shows a mark whose frame is not there as detached, and learns nothing of it. */
 export function shapeWithoutFrame(shape: ShownShape): ShownShape {
-  const { token, share, beyond } = shape.anchor;
+  const { token, share, beyond } = shape.anchor as Anchor;
   // An anchor with no path is not searched for.
   const path: string[] = [];
-  const anchor = { token, share, beyond, path } as Shape["anchor"];
+  const anchor = { token, share, beyond, path } as Anchor;
   return { ...shape, anchor, frame: null };
 }
 

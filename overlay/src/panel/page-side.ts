@@ -95,12 +95,16 @@ async function place(
 function shapesOf({ review, drafts }: Controls): ShownShape[] {
   const threadOf = (id: number): string => `group ${review.marks.value.get(id)?.group ?? `of ${id}`}`;
   const hidesSent = review.hidesSent.value;
-  const stored = review.here.value.flatMap(({ id, status, shape, author, unread, accepted, after }) => {
-    const isHidden = accepted || (hidesSent && status !== "draft" && !unread);
-    const isAwaited = status === "resolved" && after !== "changed";
-    const look = { isHidden, isAwaited, isAgents: author === "agent", isUnread: unread };
-    return shape ? { ...shape, ...look, id, status, thread: threadOf(id) } : [];
-  });
+  const stored = review.here.value.flatMap(
+    ({ id, status, shape, author, unread, accepted, after, retired }) => {
+      // A retired mark comes back for its note box, and for a reply that is still to be read.
+      const hasLeft = retired && id !== drafts.open.value?.subject.value && !(unread && status === "sent");
+      const isHidden = hasLeft || accepted || (hidesSent && status !== "draft" && !unread);
+      const isAwaited = (status === "resolved" || (retired && status === "sent")) && after !== "changed";
+      const look = { isHidden, isAwaited, isAgents: author === "agent", isUnread: unread };
+      return shape ? { ...shape, ...look, id, status, thread: threadOf(id) } : [];
+    },
+  );
   const unsaved = drafts.all.value.flatMap(({ key, places, marks }) => {
     const [first] = marks.value;
     const thread = first === undefined ? `draft ${key}` : threadOf(first);

@@ -146,7 +146,18 @@ export class Page {
     if (!panes || !scaleOf(panes)) {
       const badge = { x: 0, y: 0 };
       return own.flatMap(({ id, box }) =>
-        id === null ? [] : { id, box, badge, element: null, clipped: false, strokes: null },
+        id === null
+          ? []
+          : {
+              id,
+              box,
+              badge,
+              element: null,
+              clipped: false,
+              strokes: null,
+              is_rescaled: false,
+              renamed: null,
+            },
       );
     }
     if (answer?.type !== "sighted") return [];

@@ -1,4 +1,4 @@
-"""Takes the after pictures of the resolved marks that come into view in one document."""
+"""Takes the after pictures of the resolved and retired marks that come into view in one document."""
 
 import logging
 from contextlib import AbstractAsyncContextManager, suppress
@@ -77,7 +77,8 @@ class Afters:
         route, pictured = urls.route(self._tab.url), self._services.store.pictured_ids()
         lacking = {
             mark.id: mark
-            for mark in self._services.review.find("resolved")
+            for mark in self._services.review.state.marks
+            if mark.status == "resolved" or (mark.status == "sent" and mark.retired)
             if not mark.after or (mark.after == "unchanged" and mark.id not in self._taken)
             if mark.id in pictured and not mark.accepted and urls.route(mark.url) == route
         }

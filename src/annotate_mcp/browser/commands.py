@@ -30,9 +30,10 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
             await services.shots.finish([command.id])
             await services.lookups.finish([command.id])
             capture = Capture()
-            moved = services.trash.drag(command.id, command.placement, tab)
+            lookup = services.lookups.start(tab, command.placement)
+            moved = services.trash.drag(command.id, lookup.found, tab)
             services.shots.store_soon(moved, capture)
-            services.lookups.store_soon(moved, services.lookups.start(tab, command.placement))
+            services.lookups.store_soon(moved, lookup)
             await services.shots.fill(capture, tab, command.placement.viewport.box)
         case protocol.FindSource():
             source = await drafts.source(command.draft, command.subject)
@@ -73,10 +74,6 @@ async def carry_out(command: protocol.Action, tab: Tab, drafts: Drafts, services
             services.conversation.accept(command.id)
         case protocol.DismissStatus():
             services.conversation.set_status("")
-        case protocol.Visit():
-            [mark] = services.review.get([command.id])
-            services.desk.expect(mark, None)
-            await tab.go_to(mark.url)
         case protocol.Resize():
             await tab.resize(command.width, None)
         case protocol.Prefer():

@@ -34,11 +34,13 @@ async def compare_view(window: RunningWindow | None, services: Services, mark: M
     if not window:
         raise AnnotateError("There is no after picture, because the window is closed. Call annotate_open.")
     comparer = _Comparer(window, services, mark, before)
-    tab = window.tab_showing(mark.url)
+    tab = window.tabs.showing(mark.url)
     if tab and (found := await comparer.in_place(tab)):
         remark = "If this page has no hot updates, annotate_open(url) loads it again."
-        return await _view(mark, found, remark if found[0].change == "none" else "")
-    why = "it is out of view" if tab else "its page is not open"
+        return await _view(mark, found, remark if found[0].change == "none" and not tab.file else "")
+    why = (
+        f"it is out of view{' or at another zoom' if mark.figure else ''}" if tab else "its page is not open"
+    )
     try:
         found = await comparer.after_fresh_load()
     except AnnotateError as error:
@@ -95,7 +97,7 @@ async def _view(mark: Mark, found: _Found, remark: str) -> View:
     said = [f"Mark {mark.id} {_VERDICTS[comparison.change]}. Before is on the left, after on the right."]
     if not (now := seen.element):
         said.append("Its element is gone or hidden, so after shows where it was.")
-    elif now != was:
+    elif now != was and not mark.figure:
         said.append(f"Its element's box was {was}, and is {now}.")
     elif mark.hovered and comparison.change != "none":
         said.append("It was hovered when it was marked, which may be all the difference.")

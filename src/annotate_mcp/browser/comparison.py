@@ -14,6 +14,7 @@ from annotate_mcp.review.models import Mark
 _OUT_OF_VIEW = "#dfe1e7"
 # Of 255. A browser's rasteriser gives the same page edges and gradients that differ by about this much.
 _NOISE = 3
+_AROUND_A_POINT = 48
 _BLURRED_EDGE = 3  # Scaling smears the edge of what was in view.
 
 
@@ -28,7 +29,8 @@ def is_comparable(mark: Mark, seen: Sighted, viewport: Box) -> bool:
     """Whether as much of what the mark is about is in view as was when it was made."""
     was = _subject(mark).overlap(mark.viewport.box)
     now = was.moved(*_shift(mark, seen, viewport)).overlap(viewport)
-    return seen.is_within(viewport) and now.width * now.height >= 0.9 * was.width * was.height
+    is_in_view = seen.is_within(viewport) and now.width * now.height >= 0.9 * was.width * was.height
+    return is_in_view and not seen.is_rescaled
 
 
 def compare(clean_shot: bytes, now: Picture, mark: Mark, seen: Sighted) -> Comparison:
@@ -53,7 +55,11 @@ def _difference(before: Image.Image, after: Image.Image) -> Image.Image:
 
 
 def _subject(mark: Mark) -> Box:
-    return mark.elements[0].box if mark.kind == "pin" else mark.placed_box
+    if mark.kind != "pin":
+        return mark.placed_box
+    return (
+        mark.placed_box.grown(_AROUND_A_POINT, _AROUND_A_POINT) if mark.is_on_space else mark.elements[0].box
+    )
 
 
 def _shot_area(mark: Mark) -> Box:

@@ -44,11 +44,13 @@ def _view(mark: Mark, tab_url: str) -> MarkView:
         or element.name
         or element.text
         or (element.within and element.within.name)
+        or (element.part and ("empty space" if element.part.is_space else element.id))
         or element.tag,
-        page=host + (page._replace(scheme="", netloc="").geturl() or "/"),
+        page=urls.file_of(mark.url) or host + (page._replace(scheme="", netloc="").geturl() or "/"),
         replies=mark.replies,
         unread=mark.unread,
         accepted=mark.accepted,
+        retired=bool(mark.retired),
         awaits_agent=mark.awaits_agent,
         after=mark.after,
         shape=Shape(kind=mark.kind, box=mark.box, strokes=mark.strokes, anchor=mark.anchor, frame=mark.frame)

@@ -3,7 +3,7 @@
 from annotate_mcp.browser.protocol import ACCENT, AGENT_COLOR, BADGE_SIZE, INK_WIDTH, Sighted
 from annotate_mcp.geometry import Box
 from annotate_mcp.imaging import Canvas, Picture, encode_png
-from annotate_mcp.review.models import Mark
+from annotate_mcp.review.models import Anchor, Mark
 
 _CLOSED_COLOR = "#5f6b7a"
 _CONTEXT = 48
@@ -62,10 +62,11 @@ def draw(canvas: Canvas, mark: Mark, seen: Sighted) -> None:
 
 
 def _framed_element(mark: Mark, seen: Sighted) -> Box | None:
-    if mark.kind != "pin" or not (element := seen.element):
+    if mark.kind != "pin" or mark.is_on_space or not (element := seen.element):
         return None
     # Around a pin on the empty part of a bar there is nothing to know the bar by.
-    is_on_bar = not mark.anchor.is_on_words and _fits(element, _LARGEST_WHOLE_STRIP)
+    is_on_words = isinstance(mark.anchor, Anchor) and mark.anchor.is_on_words
+    is_on_bar = not is_on_words and _fits(element, _LARGEST_WHOLE_STRIP)
     return element if is_on_bar or _fits(element) else None
 
 

@@ -18,6 +18,8 @@ from annotate_mcp.review import Store
 from annotate_mcp.review.models import Element, Mark, Placement, State
 from annotate_mcp.review.sources import Source
 from annotate_mcp.settings import Settings
+lazy from annotate_mcp.browser.files.opened import OpenFile
+lazy from annotate_mcp.browser.files.sources import with_sources
 lazy from annotate_mcp.browser.inspector import Inspector
 lazy from annotate_mcp.browser.tab import Tab
 lazy from annotate_mcp.source.editors import open_line
@@ -59,16 +61,19 @@ class Lookups:
         self._unstored: dict[int, anyio.Event] = {}
 
     def start(self, tab: Tab, placement: Placement) -> Lookup:
-        document = self._document_in(tab)
+        file = tab.file
+        figure = placement.figure if file and file.figure else None
+        placement = placement.model_copy(update={"figure": figure, "script": file and file.script})
         lookup = Lookup(placement, list(placement.elements))
         lookup.scope.deadline = anyio.current_time() + _LOOK_UP_SECONDS
+        document = self._document_in(tab)
         document.under_way.add(lookup.scope)
-        self._tasks.start_soon(self._run, lookup, document)
+        self._tasks.start_soon(self._run, lookup, document, file if figure else None)
         return lookup
 
     async def hear_problems(self, tab: Tab, marks: list[Mark]) -> None:
         """For marks that are sent from a later load of their page than they were placed on."""
-        if urls.route(tab.url) not in {urls.route(mark.url) for mark in marks}:
+        if urls.route(tab.url) not in {urls.route(mark.url) for mark in marks if not mark.figure}:
             return
         is_new, document = tab not in self._documents, self._document_in(tab)
         if is_new:
@@ -147,11 +152,14 @@ class Lookups:
         async with self._turn:
             await inspector.close()
 
-    async def _run(self, lookup: Lookup, document: _Document) -> None:
+    async def _run(self, lookup: Lookup, document: _Document, figure: OpenFile | None) -> None:
         try:
             with lookup.scope:
                 async with self._turn:
-                    await _look_up(lookup, document.inspector, self._versions)
+                    if figure:
+                        lookup.elements = with_sources(lookup.placement, figure, self._versions)
+                    else:
+                        await _look_up(lookup, document.inspector, self._versions)
         except Exception:
             # The mark does without, and an error that left this task would end the server.
             logger.exception("A look-up failed.")

@@ -52,6 +52,8 @@ class Panel:
                 await self.tab.poser.hold(command)
             case protocol.Attend():
                 self._tabs.attend(self.tab)
+            case protocol.Visit():
+                await self._visit(command.id)
             case protocol.InView():
                 self._services.tasks.start_soon(self._afters.take)
             case protocol.Report():
@@ -90,6 +92,16 @@ class Panel:
         self._services.tasks.start_soon(self.tab.poser.release)
         self._services.changes.announce()
 
+    async def _visit(self, mark_id: int) -> None:
+        """A file has a tab of its own. Any other page is loaded in this one."""
+        [mark] = self._services.review.get([mark_id])
+        self._services.desk.expect(mark, None)
+        if urls.file_of(mark.url) and (tab := self._tabs.showing(mark.url)):
+            self._tabs.attend(tab)
+            await tab.bring_to_front()
+        else:
+            await self.tab.go_to(mark.url)
+
     async def _next_update(self) -> Update | None:
         self._newest_pull = pull = object()
         if self._situation and not self.is_showing:
@@ -105,16 +117,20 @@ class Panel:
     def _news(self) -> Update | None:
         services, url = self._services, self.tab.url
         state, route = services.review.state, urls.route(url)
-        is_arriving = route != self._feed.route and not self.tab.is_backstage
+        is_current = self._tabs.current is self.tab
+        is_turned_to = is_current and self._situation is not None and not self._situation.is_current_tab
+        is_arriving = (
+            route != self._feed.route or (is_turned_to and self.tab.file)
+        ) and not self.tab.is_backstage
         arrival = services.desk.arrival(route, state.marks) if is_arriving else None
         changed, removed = self._feed.advance(state.marks, url)
         situation = Situation(
             agent=services.presence.state,
             unconfirmed=services.handoff.unconfirmed(),
-            notice=state.notice,
+            notice=state.notice or (self.tab.live.notice if self.tab.live else None),
             status_line=state.status_line,
             asked=list(services.access.asked),
-            is_current_tab=self._tabs.current is self.tab,
+            is_current_tab=is_current,
             can_undo=services.trash.can_undo,
             held_back=state.held_back,
             batch_note=state.batch_note,

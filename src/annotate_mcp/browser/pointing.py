@@ -21,8 +21,9 @@ async def leave_pin(window: RunningWindow, services: Services, target: str, text
             raise AnnotateError("The page changed meanwhile. Try again.")
         if is_in_view := pin.viewport.box.holds(Box.at(pin.box.centre)):
             await services.shots.fill(capture, tab, pin.viewport.box)
-    mark = services.conversation.pin(pin, url, text)
-    services.lookups.store_soon(mark, services.lookups.start(tab, pin))
+    lookup = services.lookups.start(tab, pin)
+    mark = services.conversation.pin(lookup.found, url, text)
+    services.lookups.store_soon(mark, lookup)
     if is_in_view:
         services.shots.store_soon(mark, capture)
     element = mark.elements[0]

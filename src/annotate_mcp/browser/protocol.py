@@ -12,6 +12,7 @@ from annotate_mcp.review.models import (
     Author,
     Edit,
     Kind,
+    PageText,
     Placement,
     Reference,
     Reply,
@@ -24,6 +25,8 @@ from annotate_mcp.review.models import (
 )
 
 BINDING = "__annotate__"
+VIEWER = "annotate.viewer"
+"""The symbol under which the page of a figure has its viewer."""
 MAX_MESSAGE_LENGTH = MAX_REFERENCE_BYTES * 3 // 2  # Room for a picture in base64.
 
 ACCENT = "#d81b60"
@@ -34,7 +37,7 @@ BADGE_SIZE = 20
 
 def _without_findings(placement: Placement) -> Placement:
     elements = [each.model_copy(update={"source": None, "styles": None}) for each in placement.elements]
-    return placement.model_copy(update={"elements": elements})
+    return placement.model_copy(update={"elements": elements, "script": None})
 
 
 Proposed = Annotated[Placement, AfterValidator(_without_findings)]
@@ -52,6 +55,14 @@ class Secrets(Value):
     """From it come the passwords that show a frame that a port leads to the panel."""
 
 
+class Figure(Value):
+    """What the viewer is given to show."""
+
+    markup: str
+    unit: Literal["viewBox", "pixels"]
+    version: str
+
+
 class Sighted(Value):
     id: int
     box: Box
@@ -61,7 +72,10 @@ class Sighted(Value):
     clipped: bool
     """Scrolled out of an inner scroller."""
     strokes: Strokes | None = None
-    """The lines under marked text, which wraps anew."""
+    """The lines under marked text, which wraps anew, or a drawing at its figure's zoom."""
+    is_rescaled: bool = False
+    """Its figure is at another zoom than it was marked at."""
+    renamed: PageText | None = None
 
     def is_within(self, area: Box) -> bool:
         return area.holds(Box.at(self.box.centre)) and not self.clipped
@@ -291,12 +305,11 @@ Action = (
     | Read
     | Accept
     | DismissStatus
-    | Visit
     | Resize
     | Prefer
     | Answer
 )
-Command = Action | Pull | Keep | Pose | Attend | InView | Report
+Command = Action | Visit | Pull | Keep | Pose | Attend | InView | Report
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 
@@ -313,6 +326,7 @@ class MarkView(Value):
     replies: list[Reply]
     unread: bool
     accepted: bool
+    retired: bool
     awaits_agent: bool
     after: Literal["changed", "unchanged"] | None
     shape: Shape | None

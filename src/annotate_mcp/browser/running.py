@@ -1,7 +1,7 @@
 """The review window while it is open."""
 
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 import anyio
@@ -11,6 +11,7 @@ from annotate_mcp import urls
 from annotate_mcp.browser.attach import attached, give_back
 from annotate_mcp.browser.bridge import Bridge
 from annotate_mcp.browser.discovery import Progress
+from annotate_mcp.browser.files.shelf import Shelf
 from annotate_mcp.browser.launch import launched
 from annotate_mcp.browser.panel import Panel
 from annotate_mcp.browser.profile import sole_use_of
@@ -21,6 +22,7 @@ from annotate_mcp.browser.tabs import BACKSTAGE, Tabs
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import markdown
 from annotate_mcp.review.models import Viewport
+from annotate_mcp.review.operations import Whereabouts
 from annotate_mcp.settings import Settings
 
 _LOAD_SECONDS = 15
@@ -29,8 +31,17 @@ _SURVEY_SECONDS = 0.5  # A page busier than this keeps its last known positions.
 
 
 class RunningWindow:
-    def __init__(self, tabs: Tabs, bridge: Bridge, services: Services, *, is_attached: bool) -> None:
+    def __init__(
+        self,
+        tabs: Tabs,
+        bridge: Bridge,
+        services: Services,
+        new_page: Callable[[], Awaitable[Page]],
+        *,
+        is_attached: bool,
+    ) -> None:
         self.tabs = tabs
+        self._new_page = new_page
         self._is_attached = is_attached
         self.bridge = bridge
         self._services = services
@@ -43,14 +54,18 @@ class RunningWindow:
 
     async def show(self, url: str | None, width: int | None, height: int | None) -> str:
         """Bring the window forward, at that address and size, and say what the reviewer now sees."""
-        if url and (ordinary := await self.tabs.latest_ordinary()):
-            self.tabs.attend(ordinary)
+        if url:
+            self.tabs.attend(await self._tab_for(url))
         tab = self.tab
+        # A figure that is open follows its file, and keeps its zoom and the tool in hand.
+        if url and tab.file and tab.file.figure:
+            url = None
         if url:
             await tab.let_typing_end()
         await tab.bring_to_front()
         is_emulated = await tab.resize(width, height) if width or height else False
         status = await tab.go_to(url) if url else None
+        await self._catch_up()
         if tab.url.startswith("chrome-error:"):
             return "The review window is open, and its page did not load. Give a url."
         if tab.url.startswith(urls.BROWSER_PAGES):
@@ -59,13 +74,15 @@ class RunningWindow:
         may_read = self._services.access.may_read(tab.url)
         # Where a redirect led is already something of the page.
         address = tab.url if may_read else urls.without_credentials(url or urls.origin(tab.url))
-        said = [f"The review window shows {markdown.inline(markdown.clipped(address, 200))}"]
+        said = [f"The review window shows {markdown.inline(markdown.clipped(urls.shown(address), 200))}"]
         with suppress(AnnotateError):
             said[0] += " at {}×{}".format(*await tab.size())
         if is_emulated:
             said.append("That size is emulated, and this tab keeps it until you give another")
         if may_read and status and status >= 400:
             said.append(f"It answered with HTTP {status}")
+        if tab.file:
+            said.append("It follows changes to the file, so do not open it again after an edit")
         if panel:
             said.append("Ask the reviewer to mark it and press Send, then call annotate_wait")
         elif tab.has_dialog:
@@ -75,11 +92,27 @@ class RunningWindow:
                 "It has no toolbar: it is still loading, is not an HTML page, or forbids all scripts. "
                 "Call annotate_open again, or open another page"
             )
-        return ". ".join(said) + "."
+        lacking = await tab.live.lacking() if tab.live else []
+        return "\n".join([". ".join(said) + ".", *(f"Not loaded: {each}" for each in lacking)])
 
-    def tab_showing(self, url: str) -> Tab | None:
-        showing = [tab for tab in self.tabs.by_recency if urls.route(tab.url) == urls.route(url)]
-        return showing[-1] if showing else None
+    async def _tab_for(self, url: str) -> Tab:
+        """Each file has a tab of its own, and web pages take turns in one."""
+        current, ordinary = self.tab, await self.tabs.latest_ordinary()
+        if urls.file_of(url) is None:
+            tab = ordinary or (None if current.file else current)
+        else:
+            is_spare = ordinary and ordinary.url.startswith(urls.BROWSER_PAGES)
+            tab = self.tabs.showing(url) or (ordinary if is_spare else None)
+        try:
+            return tab or self.tabs.of(await self._new_page())
+        except Error as error:
+            raise AnnotateError("The browser opened no new tab. Try again.") from error
+
+    async def _catch_up(self) -> None:
+        """Whoever has just written a file finds it shown."""
+        for tab in self.tabs.by_recency:
+            if tab.live:
+                await tab.live.catch_up()
 
     @asynccontextmanager
     async def backstage(self, viewport: Viewport) -> AsyncIterator[Tab]:
@@ -101,6 +134,7 @@ class RunningWindow:
 
     async def survey(self) -> None:
         """Have every tab that shows marks say where they now are. The current tab has the last word."""
+        await self._catch_up()
         routes = {urls.route(mark.url) for mark in self._services.review.state.marks}
         sightings: dict[Tab, Sighting] = {}
 
@@ -120,7 +154,8 @@ class RunningWindow:
         """Take a tab's word for the positions of its own page's marks, and no others."""
         review, route = self._services.review, urls.route(tab.url)
         own = {mark.id for mark in review.state.marks if urls.route(mark.url) == route}
-        review.move({seen.id: (seen.box, bool(seen.element)) for seen in sighting.marks if seen.id in own})
+        places = {seen.id: Whereabouts(seen.box, bool(seen.element), seen.renamed) for seen in sighting.marks}
+        review.move({mark_id: places[mark_id] for mark_id in places.keys() & own})
 
     async def panel_once_loaded(self, tab: Tab) -> Panel | None:
         changes = self._services.changes
@@ -141,10 +176,10 @@ class RunningWindow:
 
 @asynccontextmanager
 async def running_window(
-    settings: Settings, services: Services, progress: Progress
+    settings: Settings, shelf: Shelf, services: Services, progress: Progress
 ) -> AsyncIterator[RunningWindow]:
     opening = _in_their_browser if settings.cdp_url else _in_our_browser
-    async with opening(settings, services, progress) as window:
+    async with opening(settings, shelf, services, progress) as window:
         try:
             yield window
         finally:
@@ -153,26 +188,26 @@ async def running_window(
 
 @asynccontextmanager
 async def _in_our_browser(
-    settings: Settings, services: Services, progress: Progress
+    settings: Settings, shelf: Shelf, services: Services, progress: Progress
 ) -> AsyncIterator[RunningWindow]:
     async with launched(settings, progress) as context:
-        tabs = Tabs(context, services.changes, own_the_window=True)
+        tabs = Tabs(context, shelf, services, own_the_window=True)
         for page in context.pages:
             tabs.add(page)
         context.on("page", tabs.add)
         bridge = Bridge(context, tabs, services)
         await bridge.install(context)
-        yield RunningWindow(tabs, bridge, services, is_attached=False)
+        yield RunningWindow(tabs, bridge, services, context.new_page, is_attached=False)
 
 
 @asynccontextmanager
 async def _in_their_browser(
-    settings: Settings, services: Services, _: Progress
+    settings: Settings, shelf: Shelf, services: Services, _: Progress
 ) -> AsyncIterator[RunningWindow]:
     """Only the tab that we open, and those that it opens, get the overlay or can be seen."""
     with sole_use_of(settings.profile_folder):
         async with attached(settings.cdp_url) as context:
-            tabs = Tabs(context, services.changes, own_the_window=False)
+            tabs = Tabs(context, shelf, services, own_the_window=False)
             bridge = Bridge(context, tabs, services)
 
             async def adopt(page: Page) -> None:
@@ -181,8 +216,12 @@ async def _in_their_browser(
                 with suppress(Error, AnnotateError):
                     await bridge.install_late(tabs.of(page))
 
+            async def new_page() -> Page:
+                await adopt(page := await context.new_page())
+                return page
+
             try:
-                await adopt(await context.new_page())
-                yield RunningWindow(tabs, bridge, services, is_attached=True)
+                await new_page()
+                yield RunningWindow(tabs, bridge, services, new_page, is_attached=True)
             finally:
                 await give_back(tabs.pages)

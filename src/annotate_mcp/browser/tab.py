@@ -14,6 +14,8 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 from pydantic import TypeAdapter, ValidationError
 
 from annotate_mcp import urls
+from annotate_mcp.browser.files.live import LiveFile
+from annotate_mcp.browser.files.opened import OpenFile
 from annotate_mcp.browser.poser import Poser
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
@@ -55,6 +57,8 @@ class Tab:
         self.is_backstage = is_backstage
         """Opened in the background for a picture, and not the reviewer's."""
         self.poser = Poser(page)
+        self.live: LiveFile | None = None
+        """Only the review window's tabs can show files."""
         self.has_dialog = False
         self.loads = 0
         """Goes up each time the tab loses its document."""
@@ -69,6 +73,15 @@ class Tab:
     @property
     def url(self) -> str:
         return urls.without_credentials(self.page.url)
+
+    @property
+    def file(self) -> OpenFile | None:
+        return self.live.file if self.live else None
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a reload would now cut into the reviewer's typing, or hang."""
+        return self.has_dialog or anyio.current_time() < self.typed_at + _PAUSE_SECONDS
 
     async def bring_to_front(self) -> None:
         with self._bounded():
@@ -94,6 +107,9 @@ class Tab:
     async def go_to(self, url: str) -> int | None:
         """Navigate, and return the HTTP status if there is one."""
         shown = urls.without_credentials(url)
+        if self.live and urls.file_of(url) is not None:
+            with self._bounded():
+                await self.live.serve()
         committed = anyio.Event()
         self.page.once("framenavigated", lambda _frame: committed.set())
         try:
@@ -114,6 +130,12 @@ class Tab:
             )
             raise AnnotateError(f"{shown} did not open: {why}.") from error
         return response.status if response else None
+
+    async def wanted_url(self) -> str:
+        """What the address bar says, on an error page too."""
+        with self._bounded():
+            history = await self._send("Page.getNavigationHistory")
+            return str(history["entries"][history["currentIndex"]]["url"])
 
     async def size(self) -> tuple[int, int]:
         with self._bounded():

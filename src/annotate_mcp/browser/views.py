@@ -7,6 +7,7 @@ from functools import partial
 
 import anyio
 
+from annotate_mcp import urls
 from annotate_mcp.browser import ink
 from annotate_mcp.browser.protocol import Sighted, Sighting
 from annotate_mcp.browser.running import RunningWindow
@@ -43,7 +44,7 @@ async def page_view(window: RunningWindow | None, services: Services, *, full_pa
         _render, png, area, lambda page: page.fitted(*_MOST_PAGE_PIXELS), inked
     )
 
-    address = markdown.inline(markdown.clipped(tab.url, 200))
+    address = markdown.inline(markdown.clipped(urls.shown(tab.url), 200))
     said = [f"{address} as it is now, {area.width:.0f}×{area.height:.0f} from {area.x:.0f},{area.y:.0f}."]
     groups = {
         "Marks drawn": [seen.id for seen in shown],
@@ -77,7 +78,7 @@ async def _mark_now(window: RunningWindow | None, services: Services, mark: Mark
     """The view, or the reason why there is none."""
     if not window:
         return "the review window is closed"
-    if not (tab := window.tab_showing(mark.url)):
+    if not (tab := window.tabs.showing(mark.url)):
         return "its page is not open"
     if tab.has_dialog:
         return "its page is showing a dialog"

@@ -5,6 +5,7 @@ from anyio.abc import TaskStatus
 
 from annotate_mcp import urls
 from annotate_mcp.browser.discovery import Progress
+from annotate_mcp.browser.files.shelf import Shelf
 from annotate_mcp.browser.services import Services
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.models import Batch
@@ -18,13 +19,19 @@ class ReviewWindow:
         self.running: RunningWindow | None = None
         self._settings = settings
         self._services = services
+        self._shelf = Shelf(settings.project, services)
         self._opening = anyio.Lock()
         self._exited: anyio.Event | None = None
 
     async def open(
-        self, address: str | None, width: int | None, height: int | None, progress: Progress
+        self,
+        address: str | None,
+        width: int | None,
+        height: int | None,
+        progress: Progress,
+        script: str | None = None,
     ) -> str:
-        url = urls.from_typed(address) if address and address.strip() else None
+        url = await self._url_of((address or "").strip(), (script or "").strip())
         self._services.store.require_usable()
         async with self._opening:
             if not self.running:
@@ -69,10 +76,18 @@ class ReviewWindow:
         elif self._services.presence.window_is_open:
             await self._services.shots.finish_elsewhere(batch)
 
+    async def _url_of(self, address: str, script: str) -> str | None:
+        """A file is read first, so that no window opens for one that cannot be shown."""
+        if self._shelf.is_file(address):
+            return (await self._shelf.open(address, script)).url
+        if script:
+            raise AnnotateError("source_script is for a file. Give the figure that it makes as url.")
+        return urls.from_typed(address) if address else None
+
     async def _run(self, progress: Progress, task_status: TaskStatus[None]) -> None:
         self._exited = exited = anyio.Event()
         try:
-            async with running_window(self._settings, self._services, progress) as window:
+            async with running_window(self._settings, self._shelf, self._services, progress) as window:
                 self._services.briefings.warm_up()
                 self.running = window
                 task_status.started()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 lazy import jinja2
 
+from annotate_mcp import urls
 from annotate_mcp.review import markdown
 from annotate_mcp.review.groups import by_note
 from annotate_mcp.review.handoff import NoBatch, Offer, unacknowledged
@@ -89,7 +90,9 @@ class Briefings:
         self, marks: list[Mark], *, may_read: Callable[[str], bool] = lambda _url: True, whole: bool
     ) -> str:
         shown = marks if whole else self._fitting(marks, 0, may_read)
-        pages = [] if marks else list(dict.fromkeys(mark.url for mark in self._store.read().marks))
+        pages = (
+            [] if marks else list(dict.fromkeys(urls.shown(mark.url) for mark in self._store.read().marks))
+        )
         text = self._render(
             "listing",
             count=len(marks),
@@ -180,6 +183,8 @@ class Briefings:
     def _page_data(self, mark: Mark, is_pictured: bool) -> str:
         """The fullest account of a mark's elements that fits its budget."""
         shot_name = self.named(self._store.shot(mark.id)) if is_pictured else None
+        if mark.figure:
+            return self._render("figure_data", mark=mark, shot=shot_name).rstrip()
         most = len(mark.elements)
         # Only what a drawing covers is a list that can lose its end.
         counts = range(most, 0, -1) if mark.kind in ("stroke", "box") else [most]
@@ -260,4 +265,10 @@ def _short_name(element: Element) -> str:
 def _page(mark: Mark) -> str:
     viewport = mark.viewport
     size = f"{viewport.width}×{viewport.height} @{round(viewport.pixel_ratio, 2):g}x, {viewport.device}"
-    return f"{markdown.inline(markdown.clipped(mark.url, 200))} · {size}"
+    if figure := mark.figure:
+        x, y, width, height = (f"{value:.10g}" for _, value in figure.view_box)
+        size = f"{width}×{height} pixels" if figure.unit == "pixels" else f"viewBox {x} {y} {width} {height}"
+    said = [markdown.inline(markdown.clipped(urls.shown(mark.url), 200)), size]
+    if mark.script:
+        said.append(f"made by {markdown.code(mark.script)}")
+    return " · ".join(said)

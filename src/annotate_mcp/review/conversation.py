@@ -56,7 +56,7 @@ class Conversation:
         """Unless the mark was reopened or deleted while its picture was taken."""
         with self._store.edit() as state:
             for now in state.with_groups([mark.id]):
-                if (now.id, now.status, now.anchor) == (mark.id, "resolved", mark.anchor):
+                if (now.id, now.status, now.anchor) == (mark.id, mark.status, mark.anchor):
                     self._store.write(self._store.after_shot(mark.id), png)
                     state.put([now.model_copy(update={"after": after})])
 

@@ -49,7 +49,7 @@ class Editor:
     def replace(self, mark_id: int, placement: Placement) -> Mark:
         """Put a mark somewhere else, where it is about other elements."""
         with self._store.edit() as state:
-            update = {**dict(placement), "placed_box": placement.box, "attached": True}
+            update = {**dict(placement), "placed_box": placement.box, "attached": True, "renamed": None}
             state.put([_only(state, mark_id).model_copy(update=update)])
             state.put(state.unsent(state.with_groups([mark_id])))
             self._store.remove_shots(mark_id)

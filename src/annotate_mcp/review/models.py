@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, Field, field_validator
 
 from annotate_mcp.geometry import Box, Coordinate, Point, Value
+from annotate_mcp.review.figures import FigureAnchor, OnFigure, Part
 from annotate_mcp.review.sources import Source, Style
 
 FORMAT = 1
@@ -89,6 +90,7 @@ class Element(Value):
     """Which end of an arrow it is at."""
     source: Source | None = None
     styles: list[Style] | None = None
+    part: Part | None = None
 
 
 class Traits(Value):
@@ -190,7 +192,7 @@ class Shape(Value):
     box: Box
     strokes: Strokes
     """From the top left of `box`, so that a drawing moves without stretching."""
-    anchor: Anchor
+    anchor: Anchor | FigureAnchor
     frame: Framing | None = None
 
 
@@ -204,6 +206,9 @@ class Placement(Shape):
     hovered: bool = False
     """Its element was held in its hover state, and the shot shows that."""
     quote: Annotated[str, Field(max_length=MAX_QUOTE_LENGTH)] | None = None
+    figure: OnFigure | None = None
+    script: str | None = None
+    """What makes the file that it is on, and is to be edited in its place."""
 
 
 class Words(Value):
@@ -250,7 +255,11 @@ class Mark(Placement, extra="allow"):
     unread: bool = False
     """The agent has said something that the reviewer has not opened."""
     after: Literal["changed", "unchanged"] | None = None
-    """How the picture that was taken once it was resolved compares with its shot."""
+    """How the picture that was taken once it was resolved, or retired, compares with its shot."""
+    retired: bool | None = None
+    """Its figure has been drawn again since it was sent, and no longer shows it."""
+    renamed: PageText | None = None
+    """The id that its part has in the figure now, if that is another."""
     url: Url
     placed_box: Box
     """`box` follows the element; this stays with `viewport`, `elements` and the shot."""
@@ -273,9 +282,15 @@ class Mark(Placement, extra="allow"):
         return self.status == "sent" and not is_settled
 
     @property
+    def is_on_space(self) -> bool:
+        """On no part of its figure."""
+        return bool((part := self.elements[0].part) and part.is_space)
+
+    @property
     def has_moved(self) -> bool:
-        """By more than rounding can account for."""
-        return max(abs(self.box.x - self.placed_box.x), abs(self.box.y - self.placed_box.y)) > 1
+        """By more than rounding can account for. On a figure, a box says more of the zoom than of that."""
+        shift = max(abs(self.box.x - self.placed_box.x), abs(self.box.y - self.placed_box.y))
+        return shift > 1 and not self.figure
 
 
 class Batch(Value, extra="allow"):
@@ -360,7 +375,7 @@ class State(BaseModel, extra="allow"):
     def unsent(self, marks: list[Mark]) -> list[Mark]:
         """What has changed since it was sent must be sent again."""
         self.unbatch([mark.id for mark in marks])
-        again = {"status": "draft", "revised": True, "accepted": False, "after": None}
+        again = {"status": "draft", "revised": True, "accepted": False, "after": None, "retired": None}
         return [
             mark if mark.status == "draft" else mark.model_copy(update=again | {"reopened": mark.is_closed})
             for mark in marks

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
@@ -10,6 +10,7 @@ from annotate_mcp.geometry import Box
 from annotate_mcp.review import groups
 from annotate_mcp.review.conversation import with_reply
 from annotate_mcp.review.editor import require_length
+from annotate_mcp.review.figures import FigureAnchor
 from annotate_mcp.review.models import Mark, State, Status
 from annotate_mcp.review.store import Store
 from annotate_mcp.review.wording import name_ids
@@ -23,6 +24,12 @@ class Closing:
     closed: list[int]
     revised: list[int]
     """Left open, because the agent has not seen how the reviewer changed them."""
+
+
+class Whereabouts(NamedTuple):
+    box: Box
+    attached: bool
+    renamed: str | None
 
 
 class Review:
@@ -85,19 +92,32 @@ class Review:
             groups.dissolve_groups_of_one(state)
         self._store.remove_unused_pictures(deleted)
 
-    def move(self, places: Mapping[int, tuple[Box, bool]]) -> None:
-        """Record where marks now are and whether they are attached. Nothing else of them changes."""
-
-        def moved() -> list[Mark]:
-            return [
-                mark.model_copy(update={"box": place[0], "attached": place[1]})
+    def move(self, places: Mapping[int, Whereabouts]) -> None:
+        """Record where marks now are. Nothing else of them changes."""
+        self._change(
+            lambda: [
+                mark.model_copy(update=place._asdict())
                 for mark in self.state.marks
-                if (place := places.get(mark.id)) and place != (mark.box, mark.attached)
+                if (place := places.get(mark.id)) and place != (mark.box, mark.attached, mark.renamed)
             ]
+        )
 
-        if moved():
+    def retire(self, url: str, version: str) -> None:
+        """A figure has come to that version. Its sent marks leave it, and lack their after pictures."""
+
+        def is_due(mark: Mark) -> bool:
+            is_older = isinstance(mark.anchor, FigureAnchor) and mark.anchor.version != version
+            is_done = mark.retired and (mark.after is None or (mark.is_closed and mark.after == "changed"))
+            return mark.url == url and mark.status != "draft" and is_older and not is_done
+
+        retired = {"retired": True, "after": None}
+        self._change(lambda: [mark.model_copy(update=retired) for mark in self.state.marks if is_due(mark)])
+
+    def _change(self, changed: Callable[[], list[Mark]]) -> None:
+        """The lock is taken only if there is something to write."""
+        if changed():
             with self._store.edit() as state:
-                state.put(moved())
+                state.put(changed())
 
 
 def _has_status(mark: Mark, status: StatusFilter) -> bool:

@@ -56,7 +56,7 @@ def write_report(store: Store, marks: list[Mark], project: str, target: Path, *,
 
 
 def _address(mark: Mark) -> str:
-    return _SECRET_VALUE.sub(r"\1…", urls.route(mark.url))
+    return urls.file_of(mark.url) or _SECRET_VALUE.sub(r"\1…", urls.route(mark.url))
 
 
 def _embedded(path: Path) -> str | None:

@@ -12,6 +12,10 @@ _MOST_TEXTS = 100
 _NEIGHBOURS = (-1, 1, -2, 2, -3, 3)
 
 
+def version_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
 class Versions:
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -30,7 +34,7 @@ class Versions:
             content = path.read_bytes()
         except OSError, ValueError:
             return None
-        version = hashlib.sha256(content).hexdigest()[:12]
+        version = version_of(content)
         self._texts[version] = self._texts.pop(version, "") or content.decode(errors="replace")
         if len(self._texts) > _MOST_TEXTS:
             del self._texts[next(iter(self._texts))]

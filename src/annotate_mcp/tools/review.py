@@ -31,15 +31,23 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
 
     async def annotate_open(
         context: Context[None, Any],
-        url: Annotated[str | None, Field(description="Such as localhost:3000 or example.com")] = None,
+        url: Annotated[
+            str | None,
+            Field(description="Such as localhost:3000, example.com, or an SVG, PNG, JPEG, WebP or HTML file"),
+        ] = None,
+        source_script: Annotated[
+            str | None, Field(description="The script that makes that file. It is never run")
+        ] = None,
         width: Side | None = None,
         height: Side | None = None,
     ) -> CallToolResult:
-        """Open or focus the browser window in which the reviewer marks pages, optionally at `url` and with
-        that viewport size. Call annotate_wait next."""
+        """Open or focus the browser window in which the reviewer marks pages and figures, optionally at `url`
+        and with that viewport size. A file is shown anew whenever it changes. Call annotate_wait next."""
         reporter = Reporter(context)
         return results.text(
-            await reporter.during(lambda: window.open(url, width, height, reporter.say), "Opening")
+            await reporter.during(
+                lambda: window.open(url, width, height, reporter.say, source_script), "Opening"
+            )
         )
 
     async def annotate_wait(
@@ -68,7 +76,9 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
 
     async def annotate_list(
         status: StatusFilter = "all",
-        path: Annotated[str | None, Field(description="A page's path, such as /cart, or its address")] = None,
+        path: Annotated[
+            str | None, Field(description="A page's path, such as /cart, its address, or a file")
+        ] = None,
         mark_id: Annotated[int | None, Field(description="One mark in full, with its CSS rules")] = None,
     ) -> CallToolResult:
         """List marks with their notes and elements. A draft is one that the reviewer has not sent yet.

@@ -1,19 +1,21 @@
-import type { Anchor, Box } from "../../protocol";
+import type { Anchor, Box, Shape } from "../../protocol";
 import { rootAt } from "../describe/selector";
 import { rawText } from "../describe/text";
+import { figureOf } from "../placement";
 import { isRendered, rootOf } from "../tree";
-import { find } from "./anchor";
+import { find, markBox } from "./anchor";
 import type { Changes } from "./changes";
 import { neighboursOf } from "./likeness";
+import { rangeOf, underlines } from "./passage";
 import { positionIn, recordAround } from "./record";
 import { Scrolling } from "./scrolling";
 import { Survey } from "./survey";
+import type { Geometry, Tie } from "./tie";
 import { labelOf, namesakesOf } from "./traits";
 
 /** Holds on to a mark's element while the page changes, and knows when it takes a search to do so. */
-export class Tether {
+export class Tether implements Tie {
   element: Element | null = null;
-  /** Whether the element stayed where it is when the document scrolled, as of the last `box`. */
   isFixed = false;
   needsSearch = false;
   readonly #anchor: Anchor;
@@ -55,10 +57,25 @@ export class Tether {
     if (this.#anchor.path.length) this.#hold(find(this.#anchor, this.element));
   }
 
-  /** The element's box in the viewport, or null if it is not rendered. */
   box(): Box | null {
     this.isFixed = this.#scrolling.isFixed();
     return this.element && isRendered(this.element) ? this.element.getBoundingClientRect() : null;
+  }
+
+  get reach(): number {
+    return Math.hypot(this.#anchor.beyond.x, this.#anchor.beyond.y);
+  }
+
+  place({ box, strokes }: Shape): Geometry | null {
+    const [anchor, node] = [this.#anchor, this.element];
+    if (!node || !isRendered(node)) return null;
+    const range = anchor.passage && rangeOf(anchor.passage, node);
+    const lines = range ? underlines(range) : [];
+    return lines.length ? figureOf(lines) : { box: markBox(anchor, node, box), strokes };
+  }
+
+  bringIntoView(): void {
+    if (this.box()) this.element?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   }
 
   clips(mark: Box): boolean {

@@ -8,7 +8,7 @@ const FIELD = "input, textarea, select";
 const MOST_CLASSES = 4;
 
 /** What the agent is told about an element. It never holds what was typed into a field. */
-export function describe(element: Element): Omit<Described, "box" | "end" | "source" | "styles"> {
+export function describe(element: Element): Omit<Described, "box" | "end" | "source" | "styles" | "part"> {
   const role = getRole(element);
   const orNull = (text: string | null): string | null => tidy(text) || null;
   return {

@@ -1,11 +1,9 @@
 import { bounds, corners, grown, moved, overlaps } from "../../geometry";
 import type { ShownShape } from "../../messages";
 import { BADGE_SIZE, type Box, type Point, type Shape } from "../../protocol";
-import { markBox } from "../anchor/anchor";
-import { rangeOf, underlines } from "../anchor/passage";
-import type { Tether } from "../anchor/tether";
+import type { Tie } from "../anchor/tie";
 import { html } from "../builtins";
-import { figureOf, scroll } from "../placement";
+import { scroll } from "../placement";
 import { badgeOf } from "./badge";
 import { Ink } from "./ink";
 
@@ -29,7 +27,7 @@ export interface Position {
 export class Mark {
   readonly node = html("div", "mark");
   readonly badge: HTMLElement;
-  readonly tether: Tether;
+  readonly tether: Tie;
   shape: ShownShape;
   /** How far the reviewer has dragged it. */
   lift: Point = { x: 0, y: 0 };
@@ -38,7 +36,7 @@ export class Mark {
   #lastBox: Box;
   #painted = "";
 
-  constructor(shape: ShownShape, tether: Tether) {
+  constructor(shape: ShownShape, tether: Tie) {
     this.shape = shape;
     this.tether = tether;
     this.#lastBox = shape.box;
@@ -51,7 +49,10 @@ export class Mark {
   /** Reads the layout, and writes nothing. */
   measure(scrolled = scroll()): Position {
     const element = this.tether.box();
-    const { box: resting, strokes } = this.#figure(element, scrolled);
+    const { box: resting, strokes } = this.tether.place(this.shape) ?? {
+      box: moved(this.#lastBox, { x: -scrolled.x, y: -scrolled.y }),
+      strokes: this.shape.strokes,
+    };
     this.#lastBox = moved(resting, scrolled);
     const box = moved(resting, this.lift);
     const badge = badgeOf({ kind: this.shape.kind, strokes }, box, element && moved(element, this.lift));
@@ -60,13 +61,9 @@ export class Mark {
 
   /** Whether it is far from `view`, both where it was last put and where its element now is. */
   isOutOfSight(view: Box, scrolled: Point): boolean {
-    const { element } = this.tether;
-    const { beyond } = this.shape.anchor;
+    const { element, reach } = this.tether;
     const last = this.#lastBox;
-    const near = grown(
-      view,
-      SIGHT_MARGIN + Math.hypot(last.width, last.height) + Math.hypot(beyond.x, beyond.y),
-    );
+    const near = grown(view, SIGHT_MARGIN + Math.hypot(last.width, last.height) + reach);
     if (!element?.isConnected || this.tether.isFixed || overlaps(moved(near, scrolled), last)) return false;
     return !overlaps(near, element.getBoundingClientRect());
   }
@@ -107,7 +104,7 @@ export class Mark {
       status,
       ...Object.entries(states).flatMap(([name, isOn]) => (isOn ? name : [])),
     ];
-    const painted = `${place} ${classes} ${badge.x} ${badge.y} ${kind === "text" && strokes}`;
+    const painted = `${place} ${classes} ${badge.x} ${badge.y} ${kind === "text" ? strokes : box.width + box.height}`;
     if (painted === this.#painted) return;
     this.#painted = painted;
     this.node.className = classes.join(" ");
@@ -123,14 +120,5 @@ export class Mark {
           ]
         : strokes,
     );
-  }
-
-  #figure(element: Box | null, scrolled: Point): Pick<Shape, "box" | "strokes"> {
-    const { anchor, box, strokes } = this.shape;
-    const node = this.tether.element;
-    if (!element || !node) return { box: moved(this.#lastBox, { x: -scrolled.x, y: -scrolled.y }), strokes };
-    const range = anchor.passage && rangeOf(anchor.passage, node);
-    const lines = range ? underlines(range) : [];
-    return lines.length ? figureOf(lines) : { box: markBox(anchor, node, box), strokes };
   }
 }

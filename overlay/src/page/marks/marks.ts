@@ -1,10 +1,12 @@
 import { type MarkKey, type ShownShape, UNSAVED } from "../../messages";
-import type { Box, Sighting } from "../../protocol";
+import type { Box, Shape, Sighting } from "../../protocol";
 import { Seeker } from "../anchor/seeker";
 import { Tether } from "../anchor/tether";
+import type { Tie } from "../anchor/tie";
 import { later } from "../builtins";
 import type { Host } from "../host";
 import { inDocument, type Placed, scroll, viewport } from "../placement";
+import { isOnFigure, viewer } from "../viewer";
 import { Ink } from "./ink";
 import { Mark, type Position } from "./mark";
 import { Watcher } from "./watcher";
@@ -53,7 +55,7 @@ export class Marks {
     const before = this.#marks.get(key);
     const shape: ShownShape = { ...placement, ...UNSAVED, id, thread: before?.shape.thread ?? null };
     before?.node.remove();
-    this.#marks.set(key, new Mark(shape, new Tether(placement.anchor, element)));
+    this.#marks.set(key, new Mark(shape, tieTo(placement.anchor, element)));
     if (id === null) this.#openKey = key;
     this.layOut();
   }
@@ -61,14 +63,15 @@ export class Marks {
   show(shapes: ShownShape[]): void {
     const before = this.#marks;
     this.#marks = new Map();
-    for (const shape of shapes) {
+    // Where a figure could not be shown, neither are its marks.
+    for (const shape of shapes.filter(({ anchor }) => viewer() || !isOnFigure(anchor))) {
       const { token } = shape.anchor;
       const key = shape.id ?? token;
       const known = before.get(key);
       const mark =
         known?.shape.anchor.token === token
           ? known
-          : new Mark(shape, before.get(token)?.tether ?? new Tether(shape.anchor));
+          : new Mark(shape, before.get(token)?.tether ?? tieTo(shape.anchor));
       // Of an unsaved mark's figure, this side has the newer word.
       mark.shape = shape.id === null ? { ...mark.shape, thread: shape.thread } : shape;
       this.#marks.set(key, mark);
@@ -90,8 +93,7 @@ export class Marks {
     if (!mark) return;
     const isAttached = mark.tether.box() !== null;
     this.#awaited = isAttached ? undefined : { id, until: performance.now() + ARRIVAL_MILLISECONDS };
-    if (isAttached)
-      mark.tether.element?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    mark.tether.bringIntoView();
     const { y, height } = mark.measure().box;
     if (y + height < 0 || y > innerHeight)
       scrollBy({ top: y + height / 2 - innerHeight / 2, behavior: "instant" });
@@ -99,24 +101,31 @@ export class Marks {
     later(() => mark.node.removeAttribute("data-revealed"), REVEAL_MILLISECONDS);
   }
 
+  /** On a figure, a mark that has left it still wants its after picture. */
   get awaitedBadges(): Element[] {
-    return [...this.#marks.values()].flatMap(({ shape, badge }) => (shape.isAwaited ? badge : []));
+    return [...this.#marks.values()].flatMap(({ shape, badge }) =>
+      shape.isAwaited ? (viewer()?.desk ?? badge) : [],
+    );
   }
 
   sighting(): Omit<Sighting, "pin"> {
     this.#watcher.flush();
     this.#seeker.searchNow();
-    const marks = [...this.layOut()].flatMap(([{ shape }, { box, strokes, badge, element, clipped }]) =>
-      shape.id === null
-        ? []
-        : {
-            id: shape.id,
-            box: inDocument(box),
-            strokes: shape.kind === "text" ? strokes : null,
-            badge,
-            element: element && inDocument(element),
-            clipped,
-          },
+    const marks = [...this.layOut()].flatMap(
+      ([{ shape, tether }, { box, strokes, badge, element, clipped }]) =>
+        shape.id === null
+          ? []
+          : {
+              id: shape.id,
+              box: inDocument(box),
+              strokes: strokes === shape.strokes ? null : strokes,
+              badge,
+              element: element && inDocument(element),
+              clipped,
+              is_rescaled: false,
+              renamed: null,
+              ...tether.remarks?.(),
+            },
     );
     return { viewport: viewport(), marks };
   }
@@ -147,7 +156,9 @@ export class Marks {
   }
 
   #tethers(): Tether[] {
-    return Array.from(this.#marks.values(), ({ tether }) => tether);
+    return Array.from(this.#marks.values(), ({ tether }) => tether).filter(
+      (tether) => tether instanceof Tether,
+    );
   }
 
   #paint(positions: Map<Mark, Position>): void {
@@ -167,4 +178,8 @@ export class Marks {
     }
     this.#threads.draw([...threads.values()].filter((knots) => knots.length > 1));
   }
+}
+
+function tieTo(anchor: Shape["anchor"], known?: Element): Tie {
+  return isOnFigure(anchor) ? (viewer()?.tie(anchor, known) as Tie) : new Tether(anchor, known);
 }

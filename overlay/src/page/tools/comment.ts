@@ -6,6 +6,7 @@ import { nextFrame } from "../builtins";
 import { Picker } from "../pick";
 import { pinAt, pinOn, quotationOf } from "../placement";
 import { focusedElement, isPageItself, rootOf } from "../tree";
+import { viewer } from "../viewer";
 import { Sketch } from "./sketch";
 import { pointOn, stepFrom } from "./steps";
 import type { Kit, Tool } from "./tool";
@@ -107,7 +108,8 @@ export class Comment implements Tool {
 
   #draggedOver(end: Point): Range | null {
     const element = distance(this.#start, end) >= SHORTEST_DRAG && this.#picker().at(this.#start);
-    if (!element) return null;
+    // A figure's text is marked a run at a time.
+    if (!element || viewer()) return null;
     const root = rootOf(element);
     const shadowRoots = root instanceof ShadowRoot ? [root] : [];
     const [from, to] = [this.#start, end].map(({ x, y }) =>

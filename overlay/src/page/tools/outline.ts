@@ -5,6 +5,7 @@ import { nameOf } from "../describe/element";
 import { stableClassesOf } from "../describe/selector";
 import { tidy, visibleText } from "../describe/text";
 import type { Host } from "../host";
+import { type Caption, viewer } from "../viewer";
 
 const LABEL_ROOM = { width: 280, height: 26 };
 
@@ -22,13 +23,17 @@ export class Outline {
   }
 
   show(element: Element, { isNamed = true } = {}): void {
-    const { x, y, width, height } = element.getBoundingClientRect();
+    const part = viewer()?.captionOf(element);
+    if (part === null) {
+      this.hide();
+      return;
+    }
+    const { x, y, width, height } = part?.box ?? element.getBoundingClientRect();
     if (isNamed && element !== this.#named) {
+      const { tag, words } = part ?? captionOf(element);
       this.#named = element;
-      this.#label.replaceChildren(
-        tidy(nameOf(element)) || visibleText(element) || (stableClassesOf(element)[0] ?? ""),
-      );
-      this.#label.dataset.tag = [componentOf(element), element.localName].filter(Boolean).join(" › ");
+      this.#label.replaceChildren(words);
+      this.#label.dataset.tag = tag;
     }
     const left = clamp(x, 0, Math.max(0, innerWidth - LABEL_ROOM.width)) - x;
     const top =
@@ -44,4 +49,11 @@ export class Outline {
     this.#named = null;
     this.#frame.hidden = true;
   }
+}
+
+function captionOf(element: Element): Omit<Caption, "box"> {
+  return {
+    tag: [componentOf(element), element.localName].filter(Boolean).join(" › "),
+    words: tidy(nameOf(element)) || visibleText(element) || (stableClassesOf(element)[0] ?? ""),
+  };
 }

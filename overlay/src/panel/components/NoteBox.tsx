@@ -6,7 +6,9 @@ import { pastedFiles } from "../clipboard";
 import type { Controls } from "../controls";
 import type { Draft } from "../draft";
 import { withControl } from "../wording";
+import { Breadcrumb } from "./Breadcrumb";
 import { Button } from "./Button";
+import { Slider } from "./Slider";
 import { SourceLine } from "./SourceLine";
 import { Thread } from "./Thread";
 import { Thumbnail } from "./Thumbnail";
@@ -107,6 +109,7 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
           onClick={() => controls.closeNote()}
         />
       </div>
+      <Breadcrumb draft={draft} controls={controls} />
       <SourceLine draft={draft} controls={controls} />
       {references.length > 0 && (
         <div class="references">
@@ -124,6 +127,11 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
       )}
       {mark && draft.hasThread && (
         <Thread mark={mark} draft={draft} controls={controls} field={answerField} />
+      )}
+      {mark?.after && !draft.hasThread && (
+        <div class="thread">
+          <Slider mark={mark} review={review} />
+        </div>
       )}
       {remarks.length > 0 && <p class="remark quiet">{remarks.join(" ")}</p>}
       {draft.error.value && (

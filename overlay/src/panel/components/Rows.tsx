@@ -37,6 +37,9 @@ export function Row({ members, controls }: { members: Members; controls: Control
         <span class="unseen">Go to mark</span>
         <span class="pictured">
           <Thumbnail key={mark.token} of={mark.id} review={review} />
+          {mark.retired && mark.after === "changed" && (
+            <Thumbnail of={mark.id} view="after" review={review} />
+          )}
           <span class="count">{ids.length > 2 ? `${mark.id}, …` : ids.join(", ")}</span>
         </span>
         <Said mark={mark}>

@@ -1,0 +1,126 @@
+"""Answers a tab's requests for files. Nothing listens on a port, so no other tab or program can ask."""
+
+import mimetypes
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import anyio
+from playwright.async_api import Error, Frame, Request, Route
+
+from annotate_mcp import urls
+from annotate_mcp.access import FileAccess
+from annotate_mcp.browser.files.figure import read_file
+from annotate_mcp.browser.files.opened import SHOWN, OpenFile
+from annotate_mcp.browser.files.shelf import Shelf
+from annotate_mcp.browser.files.viewer import viewer_page, viewer_policy
+from annotate_mcp.errors import AnnotateError
+
+
+class Site:
+    """For one tab."""
+
+    def __init__(self, shelf: Shelf, access: FileAccess) -> None:
+        self.revision: int | None = None
+        """Of its file, as the tab has it. None until it has had any."""
+        self._shelf = shelf
+        self._access = access
+        self._file: OpenFile | None = None
+
+    async def answer(self, route: Route) -> None:
+        request = route.request
+        # The tab may close meanwhile.
+        with suppress(Error):
+            try:
+                if request.is_navigation_request() and not request.frame.parent_frame:
+                    await self._enter(route)
+                elif _is_from_a_file(request):
+                    await self._send_asset(route)
+                else:
+                    await route.abort("accessdenied")
+            except AnnotateError as error:
+                await _send(route, str(error), "text/plain", status=404)
+
+    async def _enter(self, route: Route) -> None:
+        url = route.request.url
+        is_linked = urls.file_of(route.request.headers.get("referer", "")) is not None
+        if not (is_linked or self._shelf.knows(url)):
+            raise AnnotateError("This file is not under review. Ask the agent to open it.")
+        path = self._find(url) if is_linked else self._shelf.project / (urls.file_of(url) or "")
+        if path.suffix.lower() not in SHOWN:
+            await self._send_asset(route)
+            return
+        # One that is open already is shown as it last was, should it be half written now.
+        file = self._shelf.at(url) or await self._shelf.open(path.as_uri())
+        if not self._shelf.at(url):
+            # A redirect would pass this handler by.
+            await route.fulfill(headers={"Content-Type": "text/html", "Refresh": f"0; url={file.url}"})
+            return
+        self._file, self.revision, file.unserved = file, file.revision, {}
+        if file.figure:
+            nonce = secrets.token_hex()
+            page = viewer_page(file.name, file.figure, nonce)
+            await _send(route, page, "text/html", policy=viewer_policy(nonce))
+        else:
+            await self._send_file(route, self._access.to_read(file.path.as_uri()))
+
+    async def _send_asset(self, route: Route) -> None:
+        url = route.request.url
+        try:
+            await self._send_file(route, self._find(url))
+        except AnnotateError as error:
+            if self._file:
+                self._file.unserved[url] = str(error)
+            raise
+
+    async def _send_file(self, route: Route, path: Path) -> None:
+        kind = mimetypes.guess_file_type(path)[0] or "application/octet-stream"
+        await _send(route, await anyio.to_thread.run_sync(read_file, path), kind)
+
+    def _find(self, url: str) -> Path:
+        folder = self._file.path.parent if self._file else self._shelf.project
+        paths = [path / "index.html" if path.is_dir() else path for path in self._meanings(url, folder)]
+        path = next((path for path in paths if path.is_file()), paths[0])
+        if self._file:
+            self._file.uses(path)
+        if not path.is_file():
+            raise AnnotateError("There is no such file.")
+        found = self._access.to_read(path.as_uri())
+        # A page's scripts can ask for anything, and hidden files hold keys.
+        steps = (
+            found.relative_to(folder, walk_up=True).parts if found.anchor == folder.anchor else found.parts
+        )
+        if any(step.startswith(".") and step != ".." for step in steps):
+            raise AnnotateError("Hidden files are not served.")
+        return found
+
+    def _meanings(self, url: str, folder: Path) -> Iterator[Path]:
+        """`/assets/app.js` starts at a site's root, which may be any folder around the file."""
+        yield self._shelf.project / (urls.file_of(url) or "")
+        for root in (folder, *folder.parents):
+            yield root / unquote(urlsplit(url).path).lstrip("/")
+
+
+def _is_from_a_file(request: Request) -> bool:
+    """Not from a site that the tab has gone on to, nor from one in a frame."""
+    frame: Frame | None = request.frame.parent_frame if request.is_navigation_request() else request.frame
+    while frame:
+        is_blank = frame.url.startswith("about:") and frame.parent_frame
+        if not is_blank and urls.origin(frame.url) != urls.FILES_ORIGIN:
+            return False
+        frame = frame.parent_frame
+    return True
+
+
+async def _send(route: Route, body: str | bytes, kind: str, status: int = 200, policy: str = "") -> None:
+    headers = {
+        # A file's own bytes say how they are encoded.
+        "Content-Type": f"{kind}; charset=utf-8" if isinstance(body, str) else kind,
+        "Cache-Control": "no-store",
+        # Left out, it would be filled in with whoever asks.
+        "Access-Control-Allow-Origin": urls.FILES_ORIGIN,
+        "Content-Security-Policy": f"{policy}frame-ancestors 'self'",
+    }
+    await route.fulfill(status=status, headers=headers, body=body)
