@@ -290,6 +290,7 @@ export interface Part {
   box: Rect;
   texts: string[];
   path: string | null;
+  color: string | null;
   coverage: number | null;
   line: number;
 }

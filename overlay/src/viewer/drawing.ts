@@ -16,6 +16,7 @@ import {
 } from "../protocol";
 import { pointBox } from "./boxes";
 import { geometryOf } from "./leaf";
+import { legendLabelOf } from "./legend";
 import { Likenesses } from "./likeness";
 import { shortNameOf, titleOf } from "./naming";
 import { Parts } from "./parts";
@@ -67,7 +68,12 @@ export class Drawing {
   captionOf(element: Element): Caption | null {
     if (!this.isPart(element)) return null;
     if (this.#caption?.element !== element)
-      this.#caption = { element, words: tidy(this.parts.textsOf(element).join(" ") || titleOf(element)) };
+      this.#caption = {
+        element,
+        words: tidy(
+          this.parts.textsOf(element).join(" ") || titleOf(element) || legendLabelOf(element, this.parts),
+        ),
+      };
     return {
       box: this.sheet.toScreen(this.parts.boxOf(element)),
       tag: shortNameOf(element),
@@ -178,7 +184,7 @@ export class Drawing {
       box: rounded(moved(sheet.toScreen(box), { x: scrollX, y: scrollY })),
       id: orNull(element.id),
       classes: orNull(stableClassesOf(element).join(" ")),
-      name: orNull(titleOf(element)),
+      name: orNull(titleOf(element) || legendLabelOf(element, parts)),
       text: orNull(texts.join(" ")),
       testid: null,
       role: null,
@@ -192,6 +198,7 @@ export class Drawing {
         box: sheet.toUnits(box),
         texts,
         path: isPart && !parts.isComposite(element) ? this.#pathStartOf(element) : null,
+        color: (isPart && !texts.length && parts.leavesOf(element)[0]?.color) || null,
         coverage,
         line: Number(element.getAttribute("data-source-line") ?? 1),
       },

@@ -56,6 +56,14 @@ export class Leaf {
     return `${fill} ${stroke} ${strokeDasharray}`;
   }
 
+  /** Its fill's, or if it has none its stroke's, as `#1f77b4`. */
+  get color(): string | null {
+    const { fill, stroke } = getComputedStyle(this.element);
+    const isFilled = fill !== "none" && this.box.width * this.box.height > 0;
+    const channels = /^rgb\((\d+), (\d+), (\d+)\)/.exec(isFilled ? fill : stroke)?.slice(1);
+    return channels && geometryOf(this.element) ? `#${Uint8Array.from(channels, Number).toHex()}` : null;
+  }
+
   /** Whether the point is inside its outline, filled or not. */
   encloses(point: Point): boolean {
     const form = this.#form;

@@ -2,6 +2,7 @@
 import { tidy } from "../page/describe/text";
 import { MAX_LABEL_LENGTH } from "../protocol";
 
+export const SVG = "http://www.w3.org/2000/svg";
 const INKSCAPE = "http://www.inkscape.org/namespaces/inkscape";
 /** A hash, or Graphviz's wrapper of a link. */
 const MEANINGLESS_ID = /[\da-f]{8}|^a_(node|edge|clust|graph)/;
@@ -11,6 +12,10 @@ const MATPLOTLIB = '[id^="figure_"], [id^="axes_"], [id^="text_"]';
 
 /** Pointed at as a whole, whatever is in it. */
 export const WHOLE = 'g:is(.node, .edge, .edgeLabel, [id^="text_"])';
+
+/** A tick with its label and grid line. */
+export const TICK =
+  '[id^="xtick_"], [id^="ytick_"], .role-axis-tick, .role-axis-label, .role-axis-grid, .tick';
 
 export const label = (text: string | null): string => tidy(text, MAX_LABEL_LENGTH);
 

@@ -2,7 +2,7 @@ import { area, grown } from "../geometry";
 import type { Box } from "../protocol";
 import { around, overlap, transformed } from "./boxes";
 import { isPainted, Leaf } from "./leaf";
-import { isLayer, isNamedGroup, isNamedShape, WHOLE, wordsOf } from "./naming";
+import { isLayer, isNamedGroup, isNamedShape, TICK, WHOLE, wordsOf } from "./naming";
 import type { Sheet } from "./sheet";
 
 const CONTAINERS = new Set(["g", "a", "svg", "switch"]);
@@ -86,8 +86,11 @@ export class Parts {
     });
   }
 
+  /** An axis's title comes before its ticks' labels. */
   textsOf(element: Element): string[] {
-    return [...new Set(this.leavesOf(element).flatMap(({ words }) => words || []))];
+    const runs = this.leavesOf(element).filter(({ words }) => words);
+    const isTick = (leaf: Leaf): number => Number(!!leaf.element.closest(TICK));
+    return [...new Set(runs.sort((a, b) => isTick(a) - isTick(b)).map(({ words }) => `${words}`))];
   }
 
   #isOneThing(element: Element): boolean {

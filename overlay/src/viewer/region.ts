@@ -3,6 +3,7 @@ import { area, bounds, centre, contains, corners, grid, hullContains, overlaps }
 import type { Box, Point } from "../protocol";
 import { around, overlap } from "./boxes";
 import type { Leaf } from "./leaf";
+import { TICK } from "./naming";
 import type { Parts } from "./parts";
 
 /** How much of each of a group's leaves must be inside for the group to be named in their place. */
@@ -34,7 +35,7 @@ export class Region {
     }
   }
 
-  /** The best covered first, and of those the largest. */
+  /** The best covered first, and of those the largest. Ticks and grid lines would crowd out the data. */
   hits(): Hit[] {
     const parts = this.#parts;
     const touched = [...this.#coverage.keys()];
@@ -42,7 +43,10 @@ export class Region {
     const own = new Set((inFront.length ? inFront : touched.slice(-1)).map((leaf) => parts.partOf(leaf)));
     const sizes = new Map<Element, number>();
     const named = new Set([...own].map((part) => this.#outermostEnclosed(part, sizes)));
-    const rank = ({ coverage }: Hit): number => Math.round(coverage * 10);
+    const rank = ({ element, coverage }: Hit): number => {
+      const isRuling = element.closest(TICK) && !parts.textsOf(element).length;
+      return Math.round(coverage * 10) - (isRuling ? 11 : 0);
+    };
     return [...named]
       .filter((element) => !parts.groupsAround(element).some((group) => named.has(group)))
       .map((element) => ({ element, coverage: this.#coverageOf(element) }))

@@ -1,6 +1,8 @@
 import type { Box, Figure, Point, Size } from "../protocol";
 import { loadAssets } from "./assets";
 import { pointBox, shareOf, transformed, within } from "./boxes";
+import { flattenCrowds } from "./crowds";
+import { SVG } from "./naming";
 
 /** Every figure is laid out with this longer side, and zoomed by a transform, which needs no new layout. */
 const SIDE = 1000;
@@ -23,6 +25,7 @@ export class Sheet {
     const parsed = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
     // Where it is of another namespace, it is shown as an empty one.
     this.root = parsed instanceof SVGSVGElement ? parsed : document.createElementNS(SVG, "svg");
+    flattenCrowds(this.root);
     this.version = version;
     this.unit = unit;
     const host = this.element.appendChild(document.createElement("div"));
@@ -87,7 +90,6 @@ export class Sheet {
   }
 }
 
-const SVG = "http://www.w3.org/2000/svg";
 const FILLING = {
   position: "absolute",
   inset: "0",

@@ -74,6 +74,8 @@ class Part(Value):
     """Its runs of text, as they were drawn."""
     path: Annotated[str, Field(max_length=PATH_START_LENGTH)] | None = None
     """The start of its path data."""
+    color: Annotated[str, Field(pattern=r"^#[0-9a-f]{6}$")] | None = None
+    """Of a part with no words."""
     coverage: float | None = Field(default=None, ge=0, le=1)
     """How much of it lies in a region."""
     line: int = Field(ge=1)
