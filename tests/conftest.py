@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
+from tests.harness.figures import leave_files, tab_showing
 from tests.harness.reviewer import reviewer_at
 from tests.harness.site import serving
 from tests.harness.studio import Folder
@@ -73,6 +74,20 @@ def write(agent):
 
     yield write_file
     shutil.rmtree(folder)
+
+
+@pytest.fixture
+def show(shared_window, agent, write):
+    """Has the agent open a file, and returns the reviewer at its tab, with the tool's text as `answer`."""
+
+    def open_file(path, **options):
+        answer = agent.call("annotate_open", url=str(path.relative_to(agent.project)), **(SIZE | options))
+        reviewer = tab_showing(shared_window, path.name)
+        reviewer.answer = answer.text
+        return reviewer
+
+    yield open_file
+    leave_files(shared_window)
 
 
 @pytest.fixture

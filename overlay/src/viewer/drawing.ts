@@ -1,5 +1,5 @@
 import { centre, heading, moved, rounded } from "../geometry";
-import { pathTo, stableClassesOf } from "../page/describe/selector";
+import { pathTo } from "../page/describe/selector";
 import { tidy } from "../page/describe/text";
 import type { Caption, Subject } from "../page/viewer";
 import {
@@ -18,7 +18,7 @@ import { pointBox } from "./boxes";
 import { geometryOf } from "./leaf";
 import { legendLabelOf } from "./legend";
 import { Likenesses } from "./likeness";
-import { shortNameOf, titleOf } from "./naming";
+import { classesOf, shortNameOf, titleOf } from "./naming";
 import { Parts } from "./parts";
 import { Picking } from "./picking";
 import { Region } from "./region";
@@ -183,7 +183,7 @@ export class Drawing {
       selector: pathTo(element).join(" >> "),
       box: rounded(moved(sheet.toScreen(box), { x: scrollX, y: scrollY })),
       id: orNull(element.id),
-      classes: orNull(stableClassesOf(element).join(" ")),
+      classes: orNull(classesOf(element).join(" ")),
       name: orNull(titleOf(element) || legendLabelOf(element, parts)),
       text: orNull(texts.join(" ")),
       testid: null,

@@ -2,7 +2,7 @@ import { centre } from "../geometry";
 import type { Likeness } from "../protocol";
 import { pointBox, shareOf } from "./boxes";
 import { areTwins, type Looks, match, seatOf } from "./matching";
-import { idOf, isLasting, label, titleOf } from "./naming";
+import { classesOf, idOf, isLasting, label, titleOf } from "./naming";
 import type { Parts } from "./parts";
 
 const COLUMNS = 8;
@@ -58,7 +58,7 @@ export class Likenesses {
     const steps = [element, ...this.#parts.groupsAround(element)];
     return label(
       steps
-        .map((each) => `${each.localName}#${idOf(each).replace(/\d+$/, "")}.${each.classList[0] ?? ""}`)
+        .map((each) => `${each.localName}#${idOf(each).replace(/\d+$/, "")}.${classesOf(each)[0] ?? ""}`)
         .join("<"),
     );
   }

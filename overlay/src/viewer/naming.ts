@@ -31,7 +31,10 @@ export function isLasting(id: string): boolean {
 export function titleOf(element: Element): string {
   const first = element.firstElementChild;
   const title = first?.localName === "title" ? first.textContent : null;
-  return label(element.getAttribute("aria-label") ?? element.getAttributeNS(INKSCAPE, "label") ?? title);
+  const own = element.getAttribute("aria-label") ?? element.getAttributeNS(INKSCAPE, "label");
+  // Mermaid keeps the name from the diagram's source here, or for a message only its number.
+  const named = element.getAttribute("data-id")?.replace(/^i\d+$/, "") ?? null;
+  return label(own ?? title ?? named);
 }
 
 /** Whether a group was made to mean something, and not only to move or clip what is in it. */
@@ -48,10 +51,14 @@ export function isLayer(element: Element): boolean {
   return element.getAttributeNS(INKSCAPE, "groupmode") === "layer";
 }
 
+/** Vega's first class is the kind of shape, and its role says what that is for, so that comes first here. */
+export function classesOf(element: Element): string[] {
+  const isRole = (name: string): number => Number(name.startsWith("role-"));
+  return [...element.classList].sort((a, b) => isRole(b) - isRole(a));
+}
+
 export function shortNameOf(element: Element): string {
-  const classes = [...element.classList];
-  // Vega's first class is the kind of shape, and its role says what that is for.
-  const role = classes.find((name) => name.startsWith("role-")) ?? classes[0];
+  const [role] = classesOf(element);
   const title = EDITORS_ID.test(element.id) && titleOf(element);
   return tidy(title || idOf(element) || (role ? `${element.localName}.${role}` : element.localName), 60);
 }

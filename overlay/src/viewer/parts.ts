@@ -153,7 +153,10 @@ export class Parts {
     for (const [element, { start }] of this.#groups) {
       const first = this.leaves[start] as Leaf;
       const isFrame = this.isComposite(element) && first.isSurface && fills(first, this.boxOf(element));
-      if (isFrame && !this.backgrounds.has(first) && !isNamedShape(first.element))
+      // Not a thing of its own that happens to be the group's largest. matplotlib wraps every shape.
+      const [owner = element] = this.groupsAround(first.element);
+      const isLoose = !isNamedShape(first.element) && (owner === element || owner.id.startsWith("patch_"));
+      if (isFrame && isLoose && !isLayer(element) && !this.backgrounds.has(first))
         this.frames.set(first, element);
     }
   }

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import anyio
-from playwright.async_api import BrowserContext, Frame, Page
+from playwright.async_api import BrowserContext, Error, Frame, Page
 
 from annotate_mcp import urls
 from annotate_mcp.browser.files.live import LiveFile
@@ -13,6 +13,9 @@ from annotate_mcp.browser.tab import Tab
 from annotate_mcp.errors import AnnotateError
 
 BACKSTAGE = "about:blank#annotate-backstage"
+
+_ATTEMPTS = 5
+_RETRY_SECONDS = 0.2
 
 
 class Tabs:
@@ -94,7 +97,15 @@ class Tabs:
 
 async def _load_file_again(tab: Tab) -> None:
     """A tab that the reviewer opens on a file finds nobody answering at first."""
-    with suppress(AnnotateError):
-        url = await tab.wanted_url()
-        if tab.live and not tab.live.is_served and urls.file_of(url):
-            await tab.go_to(url)
+    if not tab.live or tab.live.is_served:
+        return
+    # The browser turns calls away while it is still putting up its error page.
+    for _ in range(_ATTEMPTS):
+        with suppress(AnnotateError, Error):
+            await tab.page.wait_for_load_state()
+            if urls.file_of(await tab.wanted_url()):
+                await tab.live.serve()
+                # A reload still says which page linked to it.
+                await tab.page.reload(wait_until="commit")
+            return
+        await anyio.sleep(_RETRY_SECONDS)

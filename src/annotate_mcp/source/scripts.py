@@ -40,5 +40,7 @@ class Script:
 def _patterns(text: str) -> list[re.Pattern[str]]:
     """A whole string is best. A tick's "0.5" or "x" would be found all over a script in any other way."""
     words = r"\s+".join(map(re.escape, text.split()))
-    loose = [rf"(?<!\w){words}(?!\w)"] if _WORD.search(text) else []
+    # Graphviz names an edge `a->b`, however that was spaced and quoted.
+    words = words.replace(r"\->", r'"?\s*->\s*"?')
+    loose = [rf"(?<!\w){words}(?!\w)"] if _WORD.search(text) or "->" in text else []
     return [re.compile(pattern) for pattern in (f"{_OPENS}{words}{_CLOSES}", *loose) if words]

@@ -20,9 +20,8 @@ PICTURES = (".png", ".jpg", ".jpeg", ".webp")
 _GZIP = b"\x1f\x8b"
 
 
-def read_figure(path: Path) -> Figure:
-    content = read_file(path)
-    unit: Literal["viewBox", "pixels"] = "viewBox" if path.suffix.lower() in DRAWINGS else "pixels"
+def figure_of(content: bytes, suffix: str) -> Figure:
+    unit: Literal["viewBox", "pixels"] = "viewBox" if suffix in DRAWINGS else "pixels"
     markup = svg.for_viewer(_unpacked(content)) if unit == "viewBox" else _wrapped(content)
     return Figure(markup=markup, unit=unit, version=version_of(content))
 
@@ -36,8 +35,6 @@ def read_file(path: Path) -> bytes:
 
 
 def _within_limit(content: bytes) -> bytes:
-    if not content:
-        raise AnnotateError("It is empty. Save it again.")
     if len(content) > MAX_BYTES:
         raise AnnotateError(f"It is larger than {MAX_BYTES // 1_000_000} MB. Save a smaller one.")
     return content

@@ -21,12 +21,13 @@ _LOOK_SECONDS = 0.025
 _SHOW_SECONDS = 30
 _LOAD_SECONDS = 5
 _MOST_NAMED = 10
+_PATTERN = f"{urls.FILES_ORIGIN}/**"
 
 logger = logging.getLogger(__name__)
 
 
 class LiveFile:
-    """Until `serve` is called, the tab is as any other and pays nothing."""
+    """A tab that shows no file has no requests intercepted, and pays nothing."""
 
     def __init__(self, page: Page, shelf: Shelf, services: Services, is_busy: Callable[[], bool]) -> None:
         self.is_served = False
@@ -36,26 +37,38 @@ class LiveFile:
         self._services = services
         self._is_busy = is_busy
         self._site = Site(shelf, services.files)
+        self._has_come = False
         self._turn = anyio.Lock()
+        # A redraw may have gone to the document before this one.
+        page.on("domcontentloaded", lambda _page: setattr(self._site, "shown", self._site.served))
 
     @property
     def file(self) -> OpenFile | None:
-        return self._shelf.at(self._page.url)
+        file = self._shelf.at(self._page.url)
+        return file if file is self._site.file else None
 
     async def serve(self) -> None:
-        if not self.is_served:
-            self.is_served = True
-            await self._page.route(f"{urls.FILES_ORIGIN}/**", self._site.answer)
-            self._services.tasks.start_soon(self._follow)
+        """Until the tab has gone from a file to a page of another kind."""
+        async with self._turn:
+            if not self.is_served:
+                await self._page.route(_PATTERN, self._site.answer)
+                self.is_served = True
+                self._services.tasks.start_soon(self._follow)
+            self._has_come = False
 
     async def catch_up(self, *, is_urgent: bool = True) -> None:
+        if not (file := self.file):
+            return
         async with self._turn:
-            if not (file := self.file) or self._site.revision is None:
-                return
             await file.follow(is_urgent=is_urgent)
-            # The page may be on its way in or out. Then the next look tries again.
-            with suppress(Error, AnnotateError), anyio.move_on_after(_SHOW_SECONDS):
-                if self._site.revision != file.revision:
+            if (
+                file is self.file
+                and self._site.shown != file.revision
+                and (file.figure or not self._is_busy())
+            ):
+                self._site.shown = file.revision
+                # The document may be on its way out, and the next then catches up.
+                with suppress(Error, AnnotateError), anyio.move_on_after(_SHOW_SECONDS):
                     await self._show(file)
 
     async def lacking(self) -> list[str]:
@@ -75,26 +88,37 @@ class LiveFile:
 
     async def _show(self, file: OpenFile) -> None:
         if figure := file.figure:
-            revision, file.unserved = file.revision, {}
+            file.unserved = {}
             await viewer.redraw(self._page, figure)
-            self._site.revision = revision
             self._services.review.retire(file.url, figure.version)
-        elif not self._is_busy():
+        else:
             await self._page.reload(wait_until="commit")
-            # It may have gone again, and the page then says so.
-            self._site.revision = file.revision
 
     async def _follow(self) -> None:
         try:
-            while not self._page.is_closed():
-                await anyio.sleep(_LOOK_SECONDS)
+            while not await self._has_ended():
                 await self.catch_up(is_urgent=False)
-                if (notice := self.file.notice if self.file else None) != self.notice:
-                    self.notice = notice
-                    self._services.changes.announce()
+                self._tell(self.file.notice if self.file else None)
+                await anyio.sleep(_LOOK_SECONDS)
+            self._tell(None)
         except Exception:
             # An error that left this task would end the server.
             logger.exception("A file is no longer followed.")
+
+    async def _has_ended(self) -> bool:
+        async with self._turn:
+            is_here = urls.file_of(self._page.url) is not None
+            self._has_come |= is_here
+            if self._page.is_closed() or (self._has_come and not is_here):
+                self.is_served = False
+                with suppress(Error):
+                    await self._page.unroute(_PATTERN)
+            return not self.is_served
+
+    def _tell(self, notice: str | None) -> None:
+        if notice != self.notice:
+            self.notice = notice
+            self._services.changes.announce()
 
 
 def _name(url: str) -> str:

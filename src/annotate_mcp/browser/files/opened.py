@@ -7,12 +7,13 @@ import anyio
 
 from annotate_mcp import urls
 from annotate_mcp.access import FileAccess
-from annotate_mcp.browser.files.figure import DRAWINGS, PICTURES, read_figure, read_file
+from annotate_mcp.browser.files.figure import DRAWINGS, PICTURES, figure_of, read_file
 from annotate_mcp.browser.protocol import Figure
 from annotate_mcp.errors import AnnotateError
 
 PAGES = (".html", ".htm")
 SHOWN = (*DRAWINGS, *PICTURES, *PAGES)
+MAX_FOLLOWED = 200
 
 _PATIENT_SECONDS = 1.5  # A script may take this long from emptying its file to closing it.
 
@@ -48,7 +49,12 @@ class OpenFile:
         return None
 
     def uses(self, asset: Path) -> None:
-        self._stamps.setdefault(asset, _stamp(asset))
+        if len(self._stamps) <= MAX_FOLLOWED:
+            self._stamps.setdefault(asset, _stamp(asset))
+
+    def lacks(self, url: str, why: str) -> None:
+        if len(self.unserved) < MAX_FOLLOWED:
+            self.unserved[url] = why
 
     def script_text(self) -> str:
         try:
@@ -81,11 +87,10 @@ class OpenFile:
 
     def _content(self) -> Figure | None:
         # It may have become a link to somewhere else.
-        path = self._access.to_read(self.path.as_uri())
-        if self.path.suffix.lower() in PAGES:
-            read_file(path)
-            return None
-        return read_figure(path)
+        if not (content := read_file(self._access.to_read(self.path.as_uri()))):
+            raise AnnotateError("It is empty. Save it again.")
+        suffix = self.path.suffix.lower()
+        return None if suffix in PAGES else figure_of(content, suffix)
 
 
 def _stamp(path: Path) -> _Stamp:

@@ -39,8 +39,9 @@ class Shelf:
             raise AnnotateError(f"{path.name} cannot be shown. Give an SVG, PNG, JPEG, WebP or HTML file.")
         script = script and named(files.to_read(script))
         file = self._files.get(named(path)) or OpenFile(path, named(path), files)
+        revision = file.revision
         await file.read()
-        if file.figure and file.name not in self._files:
+        if file.figure and file.revision != revision:
             self._services.review.retire(file.url, file.figure.version)
         marks = (mark for mark in reversed(self._services.review.state.marks) if mark.url == file.url)
         file.script = script or file.script or next((mark.script for mark in marks), None)

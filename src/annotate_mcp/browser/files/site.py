@@ -23,25 +23,32 @@ class Site:
     """For one tab."""
 
     def __init__(self, shelf: Shelf, access: FileAccess) -> None:
-        self.revision: int | None = None
-        """Of its file, as the tab has it. None until it has had any."""
+        self.file: OpenFile | None = None
+        """The one that the tab was last given."""
+        self.served = 0
+        """The revision that it was given."""
+        self.shown = 0
+        """The revision that it has been brought to since."""
         self._shelf = shelf
         self._access = access
-        self._file: OpenFile | None = None
 
     async def answer(self, route: Route) -> None:
         request = route.request
         # The tab may close meanwhile.
         with suppress(Error):
+            is_entering = request.is_navigation_request() and not request.frame.parent_frame
             try:
-                if request.is_navigation_request() and not request.frame.parent_frame:
+                if is_entering:
                     await self._enter(route)
                 elif _is_from_a_file(request):
                     await self._send_asset(route)
                 else:
                     await route.abort("accessdenied")
             except AnnotateError as error:
-                await _send(route, str(error), "text/plain", status=404)
+                if is_entering:
+                    self.file = None
+                # Why is for the reviewer to read, and not for a page's scripts.
+                await _send(route, str(error) if is_entering else "", "text/plain", status=404)
 
     async def _enter(self, route: Route) -> None:
         url = route.request.url
@@ -58,7 +65,8 @@ class Site:
             # A redirect would pass this handler by.
             await route.fulfill(headers={"Content-Type": "text/html", "Refresh": f"0; url={file.url}"})
             return
-        self._file, self.revision, file.unserved = file, file.revision, {}
+        self.file, file.unserved = file, {}
+        self.served = self.shown = file.revision
         if file.figure:
             nonce = secrets.token_hex()
             page = viewer_page(file.name, file.figure, nonce)
@@ -71,20 +79,23 @@ class Site:
         try:
             await self._send_file(route, self._find(url))
         except AnnotateError as error:
-            if self._file:
-                self._file.unserved[url] = str(error)
+            if self.file:
+                self.file.lacks(url, str(error))
             raise
 
     async def _send_file(self, route: Route, path: Path) -> None:
         kind = mimetypes.guess_file_type(path)[0] or "application/octet-stream"
-        await _send(route, await anyio.to_thread.run_sync(read_file, path), kind)
+        content = await anyio.to_thread.run_sync(read_file, path)
+        # From a server, a browser takes a page that names no encoding for Windows-1252.
+        is_undeclared = kind == "text/html" and b"charset" not in content[:1024].lower()
+        await _send(route, content, f"{kind}; charset=utf-8" if is_undeclared else kind)
 
     def _find(self, url: str) -> Path:
-        folder = self._file.path.parent if self._file else self._shelf.project
+        folder = self.file.path.parent if self.file else self._shelf.project
         paths = [path / "index.html" if path.is_dir() else path for path in self._meanings(url, folder)]
         path = next((path for path in paths if path.is_file()), paths[0])
-        if self._file:
-            self._file.uses(path)
+        if self.file:
+            self.file.uses(path)
         if not path.is_file():
             raise AnnotateError("There is no such file.")
         found = self._access.to_read(path.as_uri())
@@ -116,7 +127,6 @@ def _is_from_a_file(request: Request) -> bool:
 
 async def _send(route: Route, body: str | bytes, kind: str, status: int = 200, policy: str = "") -> None:
     headers = {
-        # A file's own bytes say how they are encoded.
         "Content-Type": f"{kind}; charset=utf-8" if isinstance(body, str) else kind,
         "Cache-Control": "no-store",
         # Left out, it would be filled in with whoever asks.
