@@ -1,12 +1,25 @@
-import { build } from "esbuild";
+import { readFile } from "node:fs/promises";
+import { build, transform } from "esbuild";
 
 const FOLDER = "../src/annotate_mcp/browser";
+const TARGET = "chrome133";
+
+/** Style sheets are imported as text, which esbuild would leave as it is. */
+const minifiedSheets = {
+  name: "minified sheets",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(await readFile(path), { loader: "css", minify: true, target: TARGET });
+      return { contents: code, loader: "text" };
+    }),
+};
+
 const options = {
   bundle: true,
   minify: true,
   format: "iife",
-  target: "chrome133",
-  loader: { ".css": "text" },
+  target: TARGET,
+  plugins: [minifiedSheets],
   logLevel: "warning",
 };
 

@@ -57,9 +57,9 @@ def _difference(before: Image.Image, after: Image.Image) -> Image.Image:
 def _subject(mark: Mark) -> Box:
     if mark.kind != "pin":
         return mark.placed_box
-    return (
-        mark.placed_box.grown(_AROUND_A_POINT, _AROUND_A_POINT) if mark.is_on_space else mark.elements[0].box
-    )
+    if mark.is_on_space:
+        return mark.placed_box.grown(_AROUND_A_POINT, _AROUND_A_POINT)
+    return mark.elements[0].box
 
 
 def _shot_area(mark: Mark) -> Box:
