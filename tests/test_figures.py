@@ -131,6 +131,7 @@ def test_drafts_follow_their_parts_through_new_numbers_and_colours(plot, agent):
     dose = plot.save()
     assert (dose["note"], dose["elements"][0]["text"]) == ("half written", r"$\mu$ dose")
     assert agent.current(dose)["elements"][0]["source"]["line"] == 12
+    assert r'`"$\mu$ dose"`' in agent.call("annotate_list").text
     assert agent.current(label)["renamed"] == "text_4"
     assert "the first of these is now `text_4`" in agent.call("annotate_list").text
     # Another tick now has its id.

@@ -431,6 +431,7 @@ export interface Situation {
   agent: "listening" | "working" | "asleep";
   unconfirmed: number[];
   notice: string | null;
+  file_fault: string | null;
   status_line: string | null;
   asked: string[];
   is_current_tab: boolean;

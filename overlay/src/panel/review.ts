@@ -145,7 +145,6 @@ export class Review {
       }
       this.situation.value = situation;
       if (isNew("notice") && situation.notice) this.notices.show({ kind: "error", text: situation.notice });
-      else if (isNew("notice") && this.notices.current.value?.text === before?.notice) this.notices.dismiss();
       if (isNew("held_back")) this.heldBack.value = situation.held_back;
       if (isNew("preferences")) this.preferences.value = situation.preferences;
       if (isNew("batch_note") && !this.#isWritingBatchNote) this.batchNote.value = situation.batch_note;

@@ -127,7 +127,8 @@ class Panel:
         situation = Situation(
             agent=services.presence.state,
             unconfirmed=services.handoff.unconfirmed(),
-            notice=state.notice or (self.tab.live.notice if self.tab.live else None),
+            notice=state.notice,
+            file_fault=self.tab.live.notice if self.tab.live else None,
             status_line=state.status_line,
             asked=list(services.access.asked),
             is_current_tab=is_current,

@@ -355,6 +355,8 @@ class Situation(Value):
     agent: AgentState
     unconfirmed: list[int]
     notice: str | None
+    file_fault: str | None
+    """Why the tab shows an older version of its file."""
     status_line: str | None
     asked: list[str]
     is_current_tab: bool

@@ -229,6 +229,7 @@ class Briefings:
             code=markdown.code,
             inline=markdown.inline,
             quoted=markdown.quoted,
+            verbatim=markdown.verbatim,
             box=str,
             by_page=lambda sections: [
                 (page, list(run)) for page, run in groupby(sections, lambda each: each.page)

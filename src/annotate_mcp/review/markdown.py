@@ -24,6 +24,11 @@ def quoted(text: str) -> str:
     return inline(json.dumps(_one_line(text), ensure_ascii=False))
 
 
+def verbatim(text: str) -> str:
+    """Unlike `quoted`, it leaves the backslashes of TeX single."""
+    return code(text) if '"' in text else inline(f'"{text}"')
+
+
 def blockquote(text: str) -> str:
     lines = [_UNSEEN.sub("", line) for line in text.splitlines()]
     if any(_ACTIVE.search(line) or _BLOCK_START.match(line) for line in lines):

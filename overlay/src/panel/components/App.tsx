@@ -1,7 +1,7 @@
 import type { Controls } from "../controls";
 import { HoverCard } from "./HoverCard";
 import { MarkList } from "./MarkList";
-import { AccessRequest, LinkBanner, NoticeBar, StatusLine, Unconfirmed } from "./Messages";
+import { AccessRequest, FileFault, LinkBanner, NoticeBar, StatusLine, Unconfirmed } from "./Messages";
 import { NoteBox } from "./NoteBox";
 import { Toolbar } from "./Toolbar";
 
@@ -28,6 +28,7 @@ function Dock({ controls }: { controls: Controls }) {
     <div class={unfoldsUp ? "dock" : "dock down"} style={{ "--x": x, "--room": unfoldsUp ? y : 1 - y }}>
       <div class="stack">
         {origin && <AccessRequest key={origin} origin={origin} review={review} />}
+        <FileFault review={review} />
         <NoticeBar notices={review.notices} />
         {!review.preferences.value.is_collapsed && <Unconfirmed review={review} />}
         {!review.preferences.value.is_collapsed && <StatusLine review={review} />}

@@ -18,6 +18,17 @@ export function NoticeBar({ notices }: { notices: Notices }) {
   );
 }
 
+export function FileFault({ review }: { review: Review }) {
+  const fault = review.situation.value?.file_fault;
+  if (!fault) return null;
+  return (
+    <div class="message surface error" role="alert">
+      <Icon shape={CircleAlert} />
+      <p>{fault}</p>
+    </div>
+  );
+}
+
 export function StatusLine({ review }: { review: Review }) {
   const line = review.situation.value?.status_line;
   if (!line) return null;

@@ -22,7 +22,7 @@ export function SourceLine({ draft, controls }: { draft: Draft; controls: Contro
     return () => {
       isCurrent = false;
     };
-  }, [draft, subject.subject, draft.places.value]);
+  }, [draft, subject.subject, draft.places.value, draft.mark?.token]);
 
   const open = async (): Promise<void> => {
     draft.error.value = (await review.call({ type: "open source", ...subject })).error;

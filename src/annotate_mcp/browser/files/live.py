@@ -19,7 +19,7 @@ from annotate_mcp.review import markdown
 # Looking needs no watcher's thread, and works on shared drives and for a folder that is made anew.
 _LOOK_SECONDS = 0.025
 _SHOW_SECONDS = 30
-_LOAD_SECONDS = 5
+_LOAD_SECONDS = 10
 _MOST_NAMED = 10
 _PATTERN = f"{urls.FILES_ORIGIN}/**"
 
