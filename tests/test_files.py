@@ -8,7 +8,7 @@ from matplotlib import font_manager
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.harness.figures import pin_at, svg, tab_showing
+from tests.harness.figures import pin_at, svg
 from tests.harness.pixels import extent
 
 WORDS = svg('<text id="word" x="100" y="100">5 µm &lt;b&gt;</text>')
@@ -148,12 +148,12 @@ def test_each_file_has_a_tab_of_its_own(write, show, agent, site):
     assert len(context.pages) == 3
 
 
-def test_a_local_page_opens_with_its_assets_and_follows_them(write, show, shared_window):
+def test_a_local_page_opens_with_its_assets_and_follows_them(write, show):
     style = write("site/assets/style.css", "h1 { color: rgb(1, 2, 3) }")
     write("site/main.js", "document.querySelector('p').append('ran')")
     write("site/next.html", "<h2>Next</h2>")
     page = """<!doctype html><link rel="stylesheet" href="/assets/style.css"><script type="module" src="main.js"></script>
-    <h1 id="title">5 µm</h1><p></p><img src="gone.png"><a href="next.html" target="_blank">More</a>"""
+    <h1 id="title">5 µm</h1><a href="next.html" target="_blank" style="position: fixed; inset: 300px auto auto 300px">More</a><p></p><img src="gone.png">"""
     reviewer = show(write("site/index.html", page))
     assert "Not loaded: `app/site/gone.png`" in reviewer.answer
     expect(reviewer.page.locator("p")).to_have_text("ran")
@@ -167,8 +167,9 @@ def test_a_local_page_opens_with_its_assets_and_follows_them(write, show, shared
     style.write_text("h1 { color: rgb(4, 5, 6) }")
     expect(reviewer.page.locator("h1")).to_have_css("color", "rgb(4, 5, 6)")
     reviewer.come_to_front()
-    reviewer.click("a")
-    expect(tab_showing(shared_window, "next.html").page.locator("h2")).to_have_text("Next")
+    with reviewer.page.context.expect_page() as opening:
+        reviewer.click("a")
+    expect(opening.value.locator("h2")).to_have_text("Next", timeout=15_000)
 
 
 def test_only_a_file_under_review_reads_others(write, show, site):

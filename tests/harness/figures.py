@@ -27,7 +27,7 @@ def leave_files(window):
     window.page.goto("about:blank")
     for page in window.page.context.pages[1:]:
         page.close()
-    until(lambda: "blank tab" in window.agent.call("annotate_open").text)
+    until(lambda: "blank tab" in window.agent.start("annotate_open").result(60).text)
 
 
 def pin_at(reviewer, point, words="Change this"):
