@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.frames import frames_during
 from benchmarks.rig import heading, reviewing, row, spread
+from tests.harness.figures import leave_files
 
 POINTS = 50_000
 
@@ -59,8 +60,8 @@ def main():
     cases = {
         "Four panels, SVG": (panels, "svg", 20),
         "Four panels, PNG of 1800×1200": (panels, "png", 20),
-        f"{POINTS:,} points, SVG": (scatter, "svg", 4),
-        f"{POINTS:,} points in their own colours, SVG": (coloured_scatter, "svg", 4),
+        f"{POINTS:,} points, SVG": (scatter, "svg", 3),
+        f"{POINTS:,} points in their own colours, SVG": (coloured_scatter, "svg", 3),
     }
     with reviewing() as reviewer:
 
@@ -71,8 +72,9 @@ def main():
         for title, (draw, kind, count) in cases.items():
             versions = [saved(draw, kind, seed) for seed in range(2)]
             (path := reviewer.agent.project / f"figure.{kind}").write_bytes(versions[0])
-            reviewer.page.goto("about:blank")
+            leave_files(reviewer)
             reviewer.agent.call("annotate_open", url=path.name)
+            reviewer.come_to_front()
             reviewer.pin("main", across=0.5, down=0.45)
             times = list(refreshes(reviewer, path, versions, count))
             reviewer.page.evaluate("new Promise(requestIdleCallback)")

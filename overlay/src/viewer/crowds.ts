@@ -17,10 +17,11 @@ export function flattenCrowds(root: SVGSVGElement): void {
   const markerAt = (href: string) =>
     markers.getOrInsertComputed(href, () => markerOf(root.getElementById(href.slice(1))));
   for (const group of root.querySelectorAll('[id^="axes_"] > g')) {
-    if (group.childElementCount >= SMALLEST_CROWD) shareClips(group);
     const uses = group.querySelectorAll("use:not([id], [transform])");
-    if (uses.length < SMALLEST_CROWD) continue;
-    for (const use of uses) inline(use, markerAt(use.getAttribute("xlink:href") ?? ""));
+    if (uses.length >= SMALLEST_CROWD)
+      for (const use of uses) inline(use, markerAt(use.getAttribute("xlink:href") ?? ""));
+    // Afterwards, because moving a `use` takes the browser longer the more of them there are.
+    if (group.childElementCount >= SMALLEST_CROWD) shareClips(group);
   }
 }
 
