@@ -20,29 +20,33 @@ export function flattenCrowds(root: SVGSVGElement): void {
     const uses = group.querySelectorAll("use:not([id], [transform])");
     if (uses.length >= SMALLEST_CROWD)
       for (const use of uses) inline(use, markerAt(use.getAttribute("xlink:href") ?? ""));
-    // Afterwards, because moving a `use` takes the browser longer the more of them there are.
     if (group.childElementCount >= SMALLEST_CROWD) shareClips(group);
   }
 }
 
 /** Neighbours with the same clip go into one group that has it. */
 function shareClips(group: Element): void {
+  // Taken out first: within a document, each move costs more the more elements there are.
+  const nodes = [...group.childNodes].filter((node) => !(node instanceof Text));
+  const rebuilt = group.ownerDocument.createDocumentFragment();
+  group.replaceChildren();
   let shared: Element | undefined;
-  for (const child of [...group.children]) {
-    const clip = child.getAttribute("clip-path");
-    if (!clip || child.hasAttribute("transform")) {
+  for (const node of nodes) {
+    const clip = node instanceof Element && !node.hasAttribute("transform") && node.getAttribute("clip-path");
+    if (!clip) {
       shared = undefined;
+      rebuilt.append(node);
       continue;
     }
     if (shared?.getAttribute("clip-path") !== clip) {
-      shared = group.insertBefore(group.ownerDocument.createElementNS(SVG, "g"), child);
+      shared = rebuilt.appendChild(group.ownerDocument.createElementNS(SVG, "g"));
       shared.setAttribute("clip-path", clip);
     }
-    child.removeAttribute("clip-path");
-    const isBare = child.localName === "g" && child.attributes.length === 1 && child.childElementCount === 1;
-    shared.append(isBare ? (child.firstElementChild as Element) : child);
-    if (isBare) child.remove();
+    node.removeAttribute("clip-path");
+    const isBare = node.localName === "g" && node.attributes.length === 1 && node.childElementCount === 1;
+    shared.append(isBare ? (node.firstElementChild as Element) : node);
   }
+  group.append(rebuilt);
 }
 
 function inline(use: Element, marker: Marker | null): void {
