@@ -25,7 +25,7 @@ _TOOL_SETS = {
 
 INSTRUCTIONS = """\
 A person, the reviewer, marks a live page in a browser window, and you fix what they mark.
-1. annotate_open(url), then tell the reviewer to mark the page and press Send.
+1. annotate_open(url), of a page or a figure's file, then tell the reviewer to mark the page and press Send.
 2. annotate_wait parks until they do, and returns each note with its element and a picture.
 3. Fix the code; annotate_list(mark_id) says where an element's CSS rules are. \
 Check the fix with annotate_screenshot(mark_id, view="compare"). \
