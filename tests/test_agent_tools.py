@@ -226,6 +226,12 @@ def test_clear_deletes_what_it_is_told_and_told_nothing_only_closed_marks(visit,
     reviewer.until(lambda: reviewer.shown() == {})
 
 
+def test_a_screenshot_is_the_last_picture_for_the_image_tools(agent, visit):
+    visit(BUTTONS)
+    [shot] = agent.call("annotate_screenshot").pictures
+    assert agent.call("image_annotate", image="last").pictures[0].tobytes() == shot.tobytes()
+
+
 def test_definitions_are_small_and_plain(agent):
     tools = [each.model_dump(by_alias=True, exclude_none=True) for each in agent.tools()]
     definitions = json.dumps(tools, separators=",:")

@@ -114,6 +114,7 @@ def review_tools(session: Session, settings: Settings) -> list[Tool]:
             raise AnnotateError(f'view="{view}" is of one mark. Give its mark_id.')
         else:
             shown = await page_view(window.running, session, full_page=full_page)
+        session.studio.last = shown.png
         return await results.illustrated(shown.caption, [shown.png])
 
     async def annotate_reply(
