@@ -1,7 +1,9 @@
 """Screenshots by the page tools, and what locators draw on them."""
 
+import pytest
 from PIL import Image
 
+from tests.harness.driver import Driver
 from tests.harness.pixels import extent
 
 RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
@@ -84,3 +86,97 @@ def test_a_redaction_that_matches_nothing_gives_no_picture(drive):
     ).result(60)
     assert (answer.is_error, answer.images, (page.project / "no.png").exists()) == (True, [], False)
     assert "Nothing matches '.salary'" in answer.text
+
+
+SECRET = [{"locator": ".secret"}]
+WRITTEN_BACKWARDS = [
+    "html{direction:rtl}",
+    "body{direction:rtl}",
+    "html{writing-mode:vertical-rl}",
+    "html{writing-mode:vertical-lr;direction:rtl}",
+    "html{writing-mode:sideways-lr}",
+    "body{direction:rtl;contain:style}",
+    "body{direction:rtl;container-type:inline-size}",
+]
+
+
+def overflowing_page(style):
+    return f"""<style>{style}</style><div class=secret style='width:100px;height:40px;margin:60px;background:red'></div>
+        <div style='width:2500px;height:1500px'></div>"""
+
+
+def assert_is_found_and_covered(page, **window):
+    for full_page in (False, True):
+        assert extent(page.picture(full_page=full_page, **window), RED)
+        assert extent(page.picture(full_page=full_page, redactions=SECRET, **window), RED) is None
+        alone = page.picture(target=".secret", full_page=full_page, **window)
+        assert alone.getcolors() == [(4000, RED)]
+
+
+@pytest.mark.parametrize("style", WRITTEN_BACKWARDS)
+def test_places_are_right_on_a_page_that_starts_at_the_right_or_the_bottom(drive, style):
+    assert_is_found_and_covered(drive(overflowing_page(style)))
+
+
+@pytest.mark.parametrize("style", ["html{direction:rtl}", "html{writing-mode:vertical-rl}"])
+def test_places_are_right_on_such_a_page_in_the_review_window(agent, visit, style):
+    reviewer = visit(overflowing_page(style))
+    reviewer.page.evaluate("scrollTo(-30, 20)")
+    assert_is_found_and_covered(Driver(agent), window="review")
+
+
+def shadowed(style, mode="open", tag="div"):
+    return (
+        f"<{tag} class=secret style='{style}'><template shadowrootmode={mode}>SECRET words</template></{tag}>"
+    )
+
+
+def framed(style):
+    return f"""<div style='{style};width:400px'><iframe width=390 srcdoc="<b class=secret style='color:red;font-size:40px'>SECRET</b>"></iframe></div>"""
+
+
+NARROW = "display:block;width:30px;white-space:nowrap"
+STRAYS = {
+    "boxless host": shadowed("display:contents"),
+    "narrow host": shadowed(NARROW),
+    "closed host": shadowed(NARROW, "closed", "x-card"),
+    "fixed child": "<div class=secret style='overflow:hidden;height:9px'><b style='position:fixed;top:300px'>SECRET</b></div>",
+    "absolute child": "<div class=secret style='overflow:hidden;height:9px'><b style='position:absolute;top:300px'>SECRET</b></div>",
+    "inline match": "<span class=secret style='overflow:hidden'>a<b style='position:relative;top:200px'>SECRET</b></span>",
+    "generated": f"<style>.secret::after{{content:'SECRET words'}}</style><div class=secret style='{NARROW}'></div>",
+    "shadow": "<b class=secret style='text-shadow:0 60px red'>SECRET</b>",
+    "turned frame": framed("transform:rotate(180deg)"),
+    "rotated frame": framed("rotate:180deg"),
+    "mirrored frame": framed("scale:-1 1"),
+    "stretched frame": framed("transform-origin:0 0;transform:scaleY(3)"),
+}
+
+
+@pytest.mark.parametrize("stray", STRAYS)
+def test_a_redaction_covers_what_is_painted_outside_the_match(drive, stray):
+    page = drive(
+        f"<div style='color:red;font:bold 40px serif'>{STRAYS[stray]}</div>{block('kept', 800, 600, 'blue')}"
+    )
+    assert extent(page.picture(), RED)
+    hidden = page.picture(redactions=SECRET)
+    assert (extent(hidden, RED), extent(hidden, BLUE)) == (None, (800, 600, 900, 640))
+
+
+def test_a_redaction_leaves_alone_what_a_scrolling_match_does_not_reach(drive):
+    page = drive(f"""<div class=secret style='height:99px;overflow:auto'><p style='height:900px;background:red'></div>
+        {block("kept", 0, 300, "blue")}<p id=unseen hidden>Hidden</p>""")
+    hidden = page.picture(redactions=SECRET)
+    assert (extent(hidden, RED), extent(hidden, BLUE)) == (None, (0, 300, 100, 340))
+    assert "is hidden" in page.refused("page_screenshot", redactions=[{"locator": "#unseen"}], timeout_ms=0)
+
+
+def test_only_the_part_of_an_element_that_shows_is_pictured(drive, site):
+    tall = "<div id={} style='width:100px;height:900px;background:lime'></div>"
+    inner = site.page("<body style='margin:0'>" + tall.format("framed"))
+    page = drive(f"""<div style='height:200px;overflow:auto;border:5px solid'>{tall.format("boxed")}{block("free", 300, 400, "lime")}</div>
+        <iframe src={inner} height=200 style='border:0'></iframe>""")
+    for target in ("#boxed", "#framed"):
+        answer = page.call("page_screenshot", target=target)
+        assert answer.pictures[0].getcolors() == [(20_000, GREEN)]
+        assert "clipped: 100×200 of its 100×900" in answer.text
+    assert "clipped" not in page.call("page_screenshot", target=".free").text

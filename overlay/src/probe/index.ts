@@ -1,12 +1,15 @@
 // Runs in a page that the agent looks at or drives, and answers the server's questions about it.
 import { blockers, closerOf, isInTheWay } from "./blockers";
+import { unclippedPart } from "./clipping";
 import { contextOf, elements, summary } from "./elements";
 import { beginTyping, options, submit } from "./fields";
+import { frameView } from "./frames";
 import { Ids } from "./ids";
+import { paintedBoxes } from "./paint";
 import { passwords } from "./passwords";
 import { details, formValues, outline, table, wholeText } from "./reading";
 import { extent, reveal, scroll, scrolled } from "./scrolling";
-import { boxOf, faceOf, frameView, isVisible, paintedBoxes } from "./sight";
+import { boxOf, faceOf, isVisible } from "./sight";
 import { Watch } from "./watch";
 
 export function create() {
@@ -44,7 +47,13 @@ export function create() {
     pose: ofFirst((element, mayScroll: boolean, controls: number) => {
       const before = scrolled();
       if (mayScroll) reveal(element);
-      return { before, viewport: scrolled(), box: boxOf(element), nearest: contextOf(element, controls) };
+      return {
+        before,
+        viewport: scrolled(),
+        box: boxOf(element),
+        unclipped: unclippedPart(element),
+        nearest: contextOf(element, controls),
+      };
     }),
     standIn: ofFirst((element) => {
       const face = faceOf(element);

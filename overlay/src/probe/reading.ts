@@ -6,7 +6,7 @@ import { everyElement } from "../page/tree";
 import { controlsIn, facts } from "./elements";
 import { currentValue, fieldIn, fieldsOf, isChecked } from "./fields";
 import { isPassword, MASK } from "./passwords";
-import { isVisible, surroundings } from "./sight";
+import { childrenShown, isVisible, surroundings } from "./sight";
 
 const LANDMARKS = ["banner", "navigation", "main", "complementary", "contentinfo", "search", "dialog"];
 const FIELD = "input:not([type=submit], [type=button], [type=reset], [type=image]), select, textarea";
@@ -22,10 +22,9 @@ export function wholeText(element: Element): string {
 function shownIn(element: Element): string {
   const { display, visibility } = getComputedStyle(element);
   if (MUTE.has(element.localName) || (display !== "contents" && !element.checkVisibility())) return "";
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   const isFolded = element.matches("details:not([open])");
   let text = "";
-  for (const child of assigned.length ? assigned : (element.shadowRoot ?? element).childNodes) {
+  for (const child of childrenShown(element)) {
     if (child instanceof Element) text += shownIn(child);
     else if (child instanceof Text && visibility === "visible" && !isFolded) text += child.data;
   }

@@ -4,9 +4,31 @@ import { hitAt, holds, surroundings } from "./sight";
 /** Of the scroller's size, so that a line of the last screenful stays in view. */
 const SCREENFUL = 0.9;
 
-/** The part of the document that is in view. */
+/** The part of the document that is in view, from its top left corner, as a capture counts. */
 export function scrolled(): Box {
-  return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
+  const page = document.scrollingElement ?? document.documentElement;
+  // `scrollX` and `scrollY` count from where the writing starts, which may be the right or the bottom.
+  const { writingMode, direction } = pageStyle();
+  const [isAcross, isBackwards] = [writingMode === "horizontal-tb", direction === "rtl"];
+  const startsRight = isAcross ? isBackwards : writingMode.endsWith("-rl");
+  const startsBelow = !isAcross && isBackwards !== (writingMode === "sideways-lr");
+  return {
+    x: scrollX + (startsRight ? page.scrollWidth - page.clientWidth : 0),
+    y: scrollY + (startsBelow ? page.scrollHeight - page.clientHeight : 0),
+    width: innerWidth,
+    height: innerHeight,
+  };
+}
+
+/** The viewport is written as the body is, unless containment keeps that to the body. */
+function pageStyle(): CSSStyleDeclaration {
+  const root = getComputedStyle(document.documentElement);
+  const body = document.body ? getComputedStyle(document.body) : root;
+  const isContained = [root, body].some(
+    (style) =>
+      style.contain !== "none" || /size/.test(style.containerType) || style.contentVisibility !== "visible",
+  );
+  return isContained || /none|contents/.test(body.display) ? root : body;
 }
 
 export function extent(): [width: number, height: number, scale: number] {

@@ -1,6 +1,6 @@
 import { stableClassesOf } from "../page/describe/selector";
 import { tidy, visibleText } from "../page/describe/text";
-import { isRendered, rootOf } from "../page/tree";
+import { isRendered } from "../page/tree";
 import type { Box, Point } from "../protocol";
 
 const LONGEST_COVER_TEXT = 60;
@@ -32,6 +32,12 @@ export function* surroundings(element: Element): Generator<Element> {
     yield each;
     each = each.assignedSlot ?? each.parentElement ?? (each.parentNode as ShadowRoot | null)?.host;
   }
+}
+
+/** What is drawn directly in the element, through slots and shadow roots. */
+export function childrenShown(element: Element): Iterable<Node> {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  return assigned.length ? assigned : (element.shadowRoot ?? element).childNodes;
 }
 
 export function holds(outer: Element, inner: Element): boolean {
@@ -92,35 +98,6 @@ export function shortNameOf(element: Element): string {
 
 export function mentionOf(element: Element) {
   return { tag: shortNameOf(element), text: tidy(visibleText(element), LONGEST_COVER_TEXT) };
-}
-
-/** Each element's box together with whatever spills out of it. */
-export function paintedBoxes(matches: Element[]): Box[] {
-  return matches.flatMap((element) => {
-    const contents = new Range();
-    contents.selectNodeContents(element);
-    const [own, inner] = [boxOf(element), boxOf(contents)];
-    if (!inner.width || getComputedStyle(element).overflow !== "visible") return own.width ? [own] : [];
-    if (!own.width) return [inner];
-    const [x, y] = [Math.min(own.x, inner.x), Math.min(own.y, inner.y)];
-    const right = Math.max(own.x + own.width, inner.x + inner.width);
-    const bottom = Math.max(own.y + own.height, inner.y + inner.height);
-    return [{ x, y, width: right - x, height: bottom - y }];
-  });
-}
-
-/** Where a frame's document is drawn. A frame in a closed shadow root, as the overlay's is, stays closed. */
-export function frameView(frame: Element) {
-  const root = rootOf(frame);
-  if (!isVisible(frame) || (root instanceof ShadowRoot && root.mode === "closed")) return null;
-  const { x, y, width } = boxOf(frame);
-  const scale = width / (frame as HTMLElement).offsetWidth;
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const corner = {
-    x: x + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
-    y: y + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
-  };
-  return { corner, scale, floats: surroundings(frame).some(floats) };
 }
 
 export function labelsOf(element: Element): Element[] {

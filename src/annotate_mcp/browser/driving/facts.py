@@ -120,6 +120,8 @@ class Pose(Fact):
     """The viewport, before any scrolling to the element."""
     viewport: Box
     box: Box
+    unclipped: Box
+    """What the scrolling boxes around it leave of its box."""
     nearest: list[Box]
 
 
@@ -129,8 +131,15 @@ class FrameView(Fact):
     corner: Point = Point(x=0, y=0)
     scale: float = 1
     floats: bool = False
+    box: Box | None = None
+    """The frame's own. The top document has none."""
+    unclipped: Box | None = None
+    is_distorted: bool = False
+    """Rotated, mirrored or stretched, so that all that is known of a place is that it is in the frame."""
 
     def place(self, box: Box) -> Box:
+        if self.is_distorted and self.box:
+            return self.box
         corner = self.corner
         return Box(
             x=corner.x + box.x * self.scale,
@@ -139,6 +148,18 @@ class FrameView(Fact):
             height=box.height * self.scale,
         )
 
+    def place_unclipped(self, box: Box) -> Box:
+        """As much of it as shows through the frame."""
+        placed = self.place(box)
+        return placed.overlap(self.unclipped or placed)
+
     def within(self, outer: FrameView) -> FrameView:
         corner = outer.place(Box.at(self.corner)).centre
-        return FrameView(corner=corner, scale=self.scale * outer.scale, floats=self.floats or outer.floats)
+        return FrameView(
+            corner=corner,
+            scale=self.scale * outer.scale,
+            floats=self.floats or outer.floats,
+            box=self.box and outer.place(self.box),
+            unclipped=self.unclipped and outer.place_unclipped(self.unclipped),
+            is_distorted=self.is_distorted or outer.is_distorted,
+        )

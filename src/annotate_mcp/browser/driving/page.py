@@ -130,7 +130,7 @@ class LivePage:
         if not (match := await self._first(target, is_visible=False)):
             raise Missing(_no_match(target, self.probe.next_id))
         if not hidden_too:
-            raise NotYet(f"{target} matches {match}, which is hidden. Open what it is in first.")
+            raise still_hidden(target, match)
         return match
 
     async def locate(self, target: Target, *, hidden_too: bool = False) -> Match:
@@ -219,6 +219,10 @@ class LivePage:
                     iter(await self.tab.page.get_by_ref(ref.removeprefix("f0")).element_handles()), None
                 )
         return None
+
+
+def still_hidden(target: Target, match: Match) -> NotYet:
+    return NotYet(f"{target} matches {match}, which is hidden. Open what it is in first.")
 
 
 def went_away(match: Match) -> AnnotateError:

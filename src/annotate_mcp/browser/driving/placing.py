@@ -9,7 +9,7 @@ from typing import cast
 from annotate_mcp.browser.driving import targets
 from annotate_mcp.browser.driving.facts import FrameView
 from annotate_mcp.browser.driving.markings import PageAnnotation, PageRedaction
-from annotate_mcp.browser.driving.page import LivePage, Match, went_away
+from annotate_mcp.browser.driving.page import LivePage, Match, still_hidden, went_away
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box, Point
 from annotate_mcp.imaging.annotations import Annotation, Redaction
@@ -30,14 +30,14 @@ class Placer:
     corner: Point
     """What the agent's own coordinates count from."""
 
-    def _in_document(self, view: FrameView, box: Box) -> Box:
-        return view.place(box).moved(self.viewport.x, self.viewport.y)
+    def in_document(self, box: Box) -> Box:
+        return box.moved(self.viewport.x, self.viewport.y)
 
-    async def around(self, match: Match, boxes: list[Box]) -> list[Box]:
-        """Boxes from the match's own frame, which may have moved since the match was found."""
+    async def view_of(self, match: Match) -> FrameView:
+        """Of the match's own frame, which may have moved since the match was found."""
         async for pane in self.page.panes():
             if pane.frame == match.pane.frame:
-                return [self._in_document(pane.view, box) for box in boxes]
+                return pane.view
         raise went_away(match)
 
     async def annotation(self, given: PageAnnotation, target: Box | None, name: str) -> Annotation:
@@ -65,19 +65,27 @@ class Placer:
     async def _hidden_by(self, redaction: PageRedaction) -> list[Box]:
         if redaction.bbox:
             return [redaction.bbox.moved(self.corner.x, self.corner.y)]
-        await self.page.locate(target := targets.named(redaction.locator))
-        return [
-            self._in_document(pane.view, box).grown(1, 1)
-            for pane, matches in await self.page.matches(target)
-            for box in await pane.ask(list[Box], "paintedBoxes", about=matches)
-        ]
+        target = targets.named(redaction.locator)
+
+        async def painted() -> list[Box]:
+            # A match with no box of its own counts as hidden, and may yet have contents that show.
+            match = await self.page.locate(target, hidden_too=True)
+            boxes = [
+                self.in_document(placed.overlap(pane.view.box or placed)).grown(1, 1)
+                for pane, matches in await self.page.matches(target)
+                for placed in map(pane.view.place, await pane.ask(list[Box], "paintedBoxes", about=matches))
+            ]
+            if not boxes:
+                raise still_hidden(target, match)
+            return boxes
+
+        return await self.page.patience.until(painted)
 
     async def _located(self, locator: str) -> Box | None:
         if not locator:
             return None
         match = await self.page.locate(targets.named(locator))
-        [box] = await self.around(match, [match.element.box])
-        return box
+        return self.in_document((await self.view_of(match)).place(match.element.box))
 
 
 def seen_through[Marking: Annotation | Redaction](view: FrameView, marking: Marking) -> Marking:

@@ -36,6 +36,15 @@ class Screenshot:
         return self.picture if isinstance(self.picture, bytes) else imaging.encode_png(self.picture)
 
 
+@dataclass(frozen=True)
+class _Subject:
+    """An element's place in the top document."""
+
+    whole: Box
+    unclipped: Box
+    neighbours: list[Box]
+
+
 async def screenshot(
     page: LivePage,
     target: targets.Target | None = None,
@@ -56,15 +65,17 @@ async def screenshot(
     async with page.tab.without_scrollbars() if full_page and page.is_reviewers else nullcontext():
         match = await page.locate(target) if target else None
         controls = min_context if annotations else 0
-        placer, boxes = await _in_position(page, match, annotations, controls, full_page=full_page)
-        subject = boxes[0] if match else None
+        placer, posed = await _in_position(page, match, annotations, controls, full_page=full_page)
+        subject = posed.unclipped if posed else None
+        if subject and not _meet(subject, subject):
+            raise _out_of_view(page, match, "Ask the reviewer to scroll to it")
         shapes = [
             await placer.annotation(each, subject, f"annotations.{index}")
             for index, each in enumerate(annotations)
         ]
         wanted = subject or (None if full_page else placer.viewport)
-        if subject and shapes:
-            wanted = reduce(Box.joined, boxes, room_for(shapes, subject)).grown(padding, padding)
+        if posed and subject and shapes:
+            wanted = reduce(Box.joined, posed.neighbours, room_for(shapes, subject)).grown(padding, padding)
             if placer.viewport.holds(subject):
                 wanted = wanted.overlap(placer.viewport)
 
@@ -74,45 +85,55 @@ async def screenshot(
         hidden = list(dict.fromkeys([*hidden, *await placer.redactions(redactions)]))
 
     if not _meet(wanted or area, area):
-        advice = (
-            "The reviewer's page is never scrolled: use full_page=true"
-            if page.is_reviewers
-            else "Show it first"
-        )
-        raise AnnotateError(f"{match} is out of view. {advice}.")
+        raise _out_of_view(page, match, "Use full_page=true")
     shown = area.overlap(wanted or area)
     is_finished = shown.grown(1, 1).holds(area) and not (shapes or hidden)
     picture = (
         png if is_finished else await anyio.to_thread.run_sync(_render, png, area, shown, shapes, hidden)
     )
     what = f"{match} on" if match else "All of" if full_page else "The viewport of"
-    return Screenshot(picture, f"{what} {page.address} · box {shown} of the document")
+    caption = f"{what} {page.address} · box {shown} of the document"
+    if posed and not (part := posed.unclipped.overlap(shown)).grown(1, 1).holds(whole := posed.whole):
+        caption += (
+            f" · clipped: {part.width:.0f}×{part.height:.0f} of its {whole.width:.0f}×{whole.height:.0f}"
+            " is in view"
+        )
+    return Screenshot(picture, caption)
+
+
+def _out_of_view(page: LivePage, match: Match | None, for_review: str) -> AnnotateError:
+    advice = f"The reviewer's page is never scrolled. {for_review}" if page.is_reviewers else "Show it first"
+    return AnnotateError(f"{match} is out of view. {advice}.")
 
 
 async def _in_position(
     page: LivePage,
-    match: Match | None,
+    target: Match | None,
     annotations: Sequence[PageAnnotation],
     controls: int,
     *,
     full_page: bool,
-) -> tuple[Placer, list[Box]]:
-    """Scrolls to the target, or else the first annotated element. Gives its box, then its neighbours'."""
+) -> tuple[Placer, _Subject | None]:
+    """Scrolls to the target, or else the first annotated element. Only a target's place is given."""
     first = next((each.subject for each in annotations if each.subject and not full_page), None)
-    match = match or (await page.locate(targets.named(first)) if first else None)
+    match = target or (await page.locate(targets.named(first)) if first else None)
 
     def placer(before: Box, viewport: Box) -> Placer:
         return Placer(page, viewport, Point(x=0, y=0) if full_page else before.offset(0, 0))
 
     if not match:
-        return placer(viewport := await page.top.ask(Box, "scrolled"), viewport), []
+        return placer(viewport := await page.top.ask(Box, "scrolled"), viewport), None
     outer = await page.top.ask(Box, "scrolled") if match.pane.frame.parent_frame else None
     if not (pose := await match.ask(Pose | None, "pose", not page.is_reviewers, controls)):
         raise went_away(match)
     placed = (
         placer(outer, await page.top.ask(Box, "scrolled")) if outer else placer(pose.before, pose.viewport)
     )
-    return placed, await placed.around(match, [pose.box, *pose.nearest])
+    if not target:
+        return placed, None
+    view = await placed.view_of(target)
+    whole, *neighbours = (placed.in_document(view.place(box)) for box in (pose.box, *pose.nearest))
+    return placed, _Subject(whole, placed.in_document(view.place_unclipped(pose.unclipped)), neighbours)
 
 
 async def _capture(
