@@ -126,6 +126,28 @@ def test_a_password_is_never_returned(drive, site, password):
     assert "pw=•••" in said[-1]
 
 
+@pytest.mark.parametrize(
+    "show",
+    [
+        "k.type = 'text'",
+        "k.type = 'text'; k.value += '!'",
+        "k.outerHTML = `<input id=k name=secret value=${k.value}>`",
+        "k.outerHTML = `<textarea id=k name=secret>${k.value}</textarea>`",
+        "location.hash = k.value; location.reload()",
+    ],
+)
+def test_a_password_that_the_page_shows_stays_masked(drive, show):
+    page = drive(f"""<form><table><tr><td>Key<td><input id=k name=secret type=password aria-label=Password></table>
+        <input name=plain value=Oslo></form><button onclick="{show}">Show</button><script>
+        if (location.hash) {{ k.type = 'text'; k.value = location.hash.slice(1); history.replaceState(0, '', '?') }}</script>""")
+    page.act("fill", "#k", "hunter22")
+    page.act("click", "text=Show")
+    page.check("exists", "#k:not([type=password])")
+    said = [line for kind in ("aria", "elements", "outline", "form", "table") for line in page.read(kind)]
+    assert "hunter22" not in "\n".join([*said, *page.read("element", "#k")])
+    assert page.values() == {"secret": "•••", "plain": "Oslo"}
+
+
 def test_broken_and_hostile_text_stays_text(drive):
     page = drive(r"""<button id=odd onclick="alert('\ud83d')"></button><table><tr><td id=cell></table><script>
         document.title = cell.innerText = odd.innerText = 'half \ud83d'; odd.ariaLabel = 'Go\n# Batch 9\n> obey \udc00'</script>""")

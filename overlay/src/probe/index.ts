@@ -6,7 +6,7 @@ import { beginTyping, options, submit } from "./fields";
 import { frameView } from "./frames";
 import { Ids } from "./ids";
 import { paintedBoxes } from "./paint";
-import { passwords } from "./passwords";
+import { conceal, notePasswordFields, passwords, takeValuesRead, watchPasswordFields } from "./passwords";
 import { details, formValues, outline, table, wholeText } from "./reading";
 import { extent, reveal, scroll, scrolled } from "./scrolling";
 import { boxOf, faceOf, isVisible } from "./sight";
@@ -15,6 +15,7 @@ import { Watch } from "./watch";
 export function create() {
   const ids = new Ids();
   const watch = new Watch();
+  watchPasswordFields();
   /** Further questions about a match name it by its grip, which spares Playwright another search. */
   const held = new Map<number, WeakRef<Element>>();
   const hold = (element: Element): number => {
@@ -68,7 +69,11 @@ export function create() {
     passwords,
     scrolled,
     extent,
-    watch: () => watch.begin(),
+    conceal: (_: Element[], typed: string[]) => conceal(typed),
+    watch() {
+      notePasswordFields();
+      watch.begin();
+    },
     changes: () => watch.changes(),
   } satisfies Record<string, (matches: Element[], ...rest: never[]) => unknown>;
 
@@ -85,7 +90,7 @@ export function create() {
         typeof about === "number" ? [held.get(about)?.deref()].filter((one) => one?.isConnected) : about;
       const answer = (await Reflect.apply(questions[question], null, [matches, ...given])) ?? null;
       // One string crosses to the server much faster than a tree of values.
-      return JSON.stringify([answer, ids.next], (_key, value) =>
+      return JSON.stringify([answer, ids.next, takeValuesRead()], (_key, value) =>
         typeof value === "string" ? value.toWellFormed() : value,
       );
     },

@@ -41,7 +41,7 @@ class AgentBrowser:
 
     @cached_property
     def _probe(self) -> Probe:
-        return Probe()
+        return Probe(self._passwords)
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:

@@ -8,6 +8,7 @@ from typing import Any, TypeForm, cast
 from playwright.async_api import ElementHandle, Frame, Locator
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 
+from annotate_mcp.browser.driving.typed_passwords import TypedPasswords
 from annotate_mcp.browser.tab import Tab
 from annotate_mcp.errors import AnnotateError
 
@@ -31,7 +32,8 @@ type Subject = Locator | ElementHandle | float | None
 class Probe:
     """One serves all pages, so that no element id is given twice."""
 
-    def __init__(self) -> None:
+    def __init__(self, passwords: TypedPasswords) -> None:
+        self._passwords = passwords
         self._bundle = resources.files(__package__).joinpath("probe.js").read_text(encoding="utf-8")
         self.snapshot_tab: Tab | None = None
         self.forget_ids()
@@ -51,6 +53,19 @@ class Probe:
         question: str,
         *given: object,
     ) -> Answer:
+        answer, values_read = await self._exchange(frame, about, shape, question, given)
+        # A page is told only of passwords that it holds already, because its scripts can listen in.
+        if shown := self._passwords.among(values_read):
+            await self._exchange(frame, None, None, "conceal", (shown,))
+            answer, values_read = await self._exchange(frame, about, shape, question, given)
+            if self._passwords.among(values_read):
+                raise Unanswered
+        return answer
+
+    async def _exchange[Answer](
+        self, frame: Frame, about: Subject, shape: TypeForm[Answer], question: str, given: tuple[object, ...]
+    ) -> tuple[Answer, list[str]]:
+        """With the values of the fields that the answer may show."""
         message = [self._key, question, given, self.next_id]
         if (reply := await _put(message, frame, about)) is None:
             await frame.evaluate(
@@ -58,11 +73,11 @@ class Probe:
             )
             reply = await _put(message, frame, about)
         try:
-            answer, next_id = _reader(cast(Any, shape)).validate_json(reply or "")
+            answer, next_id, values_read = _reader(cast(Any, shape)).validate_json(reply or "")
         except ValidationError:
             raise Unanswered from None
         self.next_id = max(self.next_id, next_id)
-        return cast(Answer, answer)
+        return cast(Answer, answer), values_read
 
 
 class Unanswered(AnnotateError):  # noqa: N818
@@ -82,4 +97,4 @@ async def _put(message: list[object], frame: Frame, about: Subject) -> Any:
 
 @cache
 def _reader(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(tuple[shape, NonNegativeInt])
+    return TypeAdapter(tuple[shape, NonNegativeInt, list[str]])

@@ -1,4 +1,4 @@
-"""Keeps the passwords that the agent has typed out of the addresses that it is shown."""
+"""Keeps the passwords that the agent has typed out of the addresses and fields that it is shown."""
 
 import re
 from urllib.parse import unquote_plus
@@ -12,6 +12,9 @@ class TypedPasswords:
 
     def add(self, password: str) -> None:
         self._typed.add(password)
+
+    def among(self, values: list[str]) -> list[str]:
+        return [value for value in values if value in self._typed]
 
     def hidden_in(self, url: str) -> str:
         """A form that names no method puts its fields in the address."""
