@@ -77,6 +77,29 @@ def test_filling_replaces_appends_and_clears_any_kind_of_field(drive):
     assert "takes 5 characters at most" in page.cannot("fill", "[name=empty]", "second")
 
 
+def test_a_field_that_would_not_take_the_whole_text_is_left_as_it_was(drive):
+    page = drive("""<input name=short maxlength=5 value=abcd><input name=day type=date value=2020-01-02>
+        <input name=level type=range max=10 value=3><input name=count type=number value=4>
+        <input name=tint type=color value=#112233><input name=line value=one><input name=when type=datetime-local>""")
+    before = page.values()
+    for name, text, append, said in [
+        ("short", "xyz", True, "5 characters at most"),
+        ("short", "🎉🎉🎉", False, "5 characters at most"),
+        ("day", "31/12/2030", False, "is a date field"),
+        ("day", "1", True, "is a date field"),
+        ("level", "50", False, "from 0 to 10 in steps of 1"),
+        ("level", "2.5", False, "from 0 to 10 in steps of 1"),
+        ("count", "x", True, "is a number field"),
+        ("tint", "nothing", False, "is a color field"),
+        ("line", "two\nthree", False, "takes one line"),
+    ]:
+        assert said in page.cannot("fill", f"[name={name}]", text, append=append)
+    assert page.values() == before
+    for name, text in {"level": "7.0", "tint": "#FF8800", "when": "2030-12-31 18:30", "day": ""}.items():
+        page.act("fill", f"[name={name}]", text)
+    assert page.values() == before | {"level": "7", "tint": "#ff8800", "when": "2030-12-31T18:30", "day": ""}
+
+
 def test_text_for_a_field_behind_a_modal_goes_nowhere_else(drive):
     page = drive(
         "<input name=back><dialog id=ask><input name=front></dialog><script>ask.showModal()</script>"

@@ -52,14 +52,12 @@ export function elements(scope: ParentNode, most: number, ids: Ids) {
 /** With what an action must know of it. */
 export function summary(element: Element) {
   const field = controlOf(element);
-  const most = (field as HTMLInputElement).maxLength;
   return {
     ...facts(element),
     isControl:
       element.matches(CONTROL) && !element.matches("dialog, [tabindex]:not([role$=button], button, a)"),
     isPassword: isPassword(fieldIn(element) ?? field),
     fieldType: field instanceof HTMLInputElement ? field.type : null,
-    maxLength: most >= 0 && !field.matches("[type=number]") ? most : null,
     sentTo: field instanceof HTMLInputElement ? formAddressOf(field) : null,
   };
 }

@@ -38,21 +38,47 @@ export function options(element: Element) {
   }));
 }
 
-/** Puts the caret in a field, around what it holds or after it. Returns "ready", or why not. */
-export function beginTyping(element: Element, appends: boolean) {
+/** Puts the caret in a field, unless it would not take the text whole. `value` is what it is to hold. */
+export function beginTyping(element: Element, text: string, appends: boolean) {
   const field = fieldIn(element);
-  if (!field) return "no field";
-  if (isDisabled(field)) return "disabled";
-  if (field.matches(":read-only:not([type=color], [type=range])")) return "read-only";
+  if (!field) return { state: "no field" };
+  if (isDisabled(field)) return { state: "disabled" };
+  if (field.matches(":read-only:not([type=color], [type=range])")) return { state: "read-only" };
+  const input = field.matches(TYPED_IN) ? (field as HTMLInputElement) : undefined;
+  const isPicked = field.matches(PICKED);
+  const wanted = (appends && input ? input.value : "") + text;
+  const value = input && isPicked ? asPicked(input, wanted) : wanted;
+  if (value === undefined) return { state: "unreadable", type: input?.type, range: rangeOf(input) };
+  if (input && !isPicked) {
+    const { maxLength, localName } = input;
+    const isTooLong = maxLength >= 0 && value.replaceAll("\r\n", "\n").length > maxLength;
+    if (isTooLong) return { state: "too long", maxLength };
+    if (localName === "input" && /[\r\n]/.test(value)) return { state: "one line" };
+  }
   field.focus();
   // Behind a modal it does not get the focus, and the text would go into whatever has.
   const focused = focusedElement();
-  if (!focused || !holds(focused, field)) return "unfocused";
-  if (field.matches(PICKED) && !appends) return "picked";
-  if (field.matches(TYPED_IN)) (field as HTMLInputElement).select();
+  if (!focused || !holds(focused, field)) return { state: "unfocused" };
+  if (isPicked) return { state: "picked", value };
+  if (input) input.select();
   else getSelection()?.selectAllChildren(field);
   if (appends) getSelection()?.modify("move", "forward", "character");
-  return "ready";
+  return { state: "ready", value };
+}
+
+/** Tried on a copy, because such a field drops or changes, without a word, what it cannot hold. */
+function asPicked(field: HTMLInputElement, text: string): string | undefined {
+  const copy = field.cloneNode() as HTMLInputElement;
+  const wanted = text.trim();
+  copy.value = wanted;
+  if (field.type === "range") return wanted && Number(wanted) === copy.valueAsNumber ? copy.value : undefined;
+  if (field.type === "color") return wanted.toLowerCase() === copy.value ? copy.value : undefined;
+  return copy.value || !wanted ? copy.value : undefined;
+}
+
+function rangeOf(field: HTMLInputElement | undefined): string[] | undefined {
+  if (field?.type !== "range") return undefined;
+  return [tidy(field.min) || "0", tidy(field.max) || "100", tidy(field.step) || "1"];
 }
 
 /** As by its own button. Returns "sent", or why not. */

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from playwright.async_api import Error
@@ -15,7 +14,7 @@ from annotate_mcp.browser.driving.probe import Unanswered
 from annotate_mcp.browser.driving.targets import Target, named
 from annotate_mcp.browser.driving.waiting import NotYet, reason_for, was_interrupted
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.review.markdown import clipped, quoted
+from annotate_mcp.review.markdown import clipped, inline, quoted
 
 _KEY_NAMES = {
     "ctrl": "Control",
@@ -39,6 +38,30 @@ class _Option(Fact):
     disabled: bool
 
 
+class _Typing(Fact):
+    """Whether a field is ready for a text."""
+
+    state: str
+    value: str = ""
+    """All that it is to hold."""
+    type: str = ""
+    max_length: int = 0
+    range: tuple[str, str, str] | None = None
+
+    def refusal(self) -> str | None:
+        """What no waiting would mend."""
+        if self.range:
+            least, most, step = map(inline, self.range)
+            return f"goes from {least} to {most} in steps of {step}. Give such a number."
+        return {
+            "no field": "takes no text. Fill a text field, or use select, check or upload.",
+            "too long": f"takes {self.max_length} characters at most, with any that it keeps. Give fewer.",
+            "one line": "takes one line. Leave out the line breaks, and use press for Enter.",
+            "unreadable": f"is a {inline(self.type)} field, and does not take that. Write the whole value as "
+            "HTML does, such as 12.5, 2030-12-31, 18:30 or #ff8800.",
+        }.get(self.state)
+
+
 async def click(page: LivePage, target: Target, button: Button = "left", *, double: bool = False) -> str:
     match = await _face_of(page, target)
     press = match.locator.dblclick if double else match.locator.click
@@ -54,22 +77,21 @@ async def hover(page: LivePage, target: Target) -> str:
 
 
 async def fill(page: LivePage, target: Target, text: str, *, append: bool = False) -> str:
-    async def take_caret() -> tuple[Match, str | None]:
+    async def take_caret() -> tuple[Match, _Typing]:
         match = await page.locate(target)
-        if (most := match.element.max_length) is not None and len(text) > most:
-            raise AnnotateError(f"{match} takes {most} characters at most. Give fewer.")
-        state = await match.ask(str | None, "beginTyping", append)
-        if state == "no field":
-            raise AnnotateError(f"{match} takes no text. Fill a text field, or use select, check or upload.")
-        if state not in ("ready", "picked"):
+        if not (typing := await match.ask(_Typing | None, "beginTyping", text, append)):
+            raise Unanswered
+        if refusal := typing.refusal():
+            raise AnnotateError(f"{match} {refusal}")
+        if (state := typing.state) not in ("ready", "picked"):
             raise NotYet(_obstacle(match.element, state if state in ("disabled", "read-only") else None))
-        return match, state
+        return match, typing
 
-    match, state = await page.patience.until(take_caret)
+    match, typing = await page.patience.until(take_caret)
     if match.element.is_password:
-        page.passwords.add(text)
-    if state == "picked":
-        await _set_picked(page, match, text)
+        page.passwords.add(typing.value)
+    if typing.state == "picked":
+        await match.locator.fill(typing.value, timeout=page.patience.milliseconds)
     elif text:
         await page.tab.page.keyboard.insert_text(text)
     elif not append:
@@ -178,18 +200,6 @@ async def scroll(page: LivePage, target: Target | None, how: str) -> str:
         return f"Scrolled to {match}."
     position, most = await (match or page.top).ask(tuple[int, int], "scroll", how or "down")
     return f"Scrolled to {position} of {most} px." if most else "There is nothing to scroll that way."
-
-
-async def _set_picked(page: LivePage, match: Match, text: str) -> None:
-    """A date, number or colour field empties itself, without a word, for what it cannot read."""
-    with suppress(Error):
-        await match.locator.fill(text, timeout=page.patience.milliseconds)
-        if not text or await match.locator.input_value(timeout=page.patience.milliseconds):
-            return
-    raise AnnotateError(
-        f"{match} is a {match.element.field_type} field, and does not take that. Write the value as "
-        "HTML does, such as 12.5, 2030-12-31, 18:30 or #ff8800."
-    )
 
 
 async def _face_of(page: LivePage, target: Target) -> Match:

@@ -72,7 +72,6 @@ class Summary(Element):
     is_control: bool
     is_password: bool
     field_type: str | None = None
-    max_length: int | None = None
     sent_to: str | None = None
     """Where its form goes."""
 
