@@ -140,6 +140,7 @@ def test_conditions_retries_fallbacks_and_the_step_that_failed(run):
         (step("select_option", selector="a", value="x", index=1), "give one of value, label and index"),
         (step("navigate", url="file:///etc/hosts"), "is not a web address"),
         (step("assert_url_matches", pattern="(", regex=True), "is not a regular expression"),
+        (step("assert_url_matches", pattern="a{99999999999999999999}", regex=True), "is not a regular"),
         (step("wait_for_text", text="x", timeout_ms=10**7), "less than or equal to 120000"),
         (step("submit_form", if_var="typo"), "no earlier step"),
         (step("submit_form", on_error="fallback_action"), "there is no fallback_action"),

@@ -158,6 +158,9 @@ def test_keys_and_scrolling(drive):
     page = drive("""<input value=abc name=word><div id=pane style='height:100px;overflow:auto'><div style='height:600px'></div></div>
         <div style='height:3000px'></div><a href=#>End</a>""")
     assert "is not a key" in page.cannot("press", value="Shift+Nothing")
+    assert page.act("press", value="Ctrl+Shift+pagedown") == "Pressed Control+Shift+PageDown."
+    for key in ("HOME", "arrowleft", "f2", "meta+end"):
+        page.act("press", value=key)
     page.act("press", "input", "ctrl+a")
     page.act("press", value="z")
     assert page.values() == {"word": "z"}
@@ -258,7 +261,8 @@ def test_conditions_are_waited_for_or_say_what_is_there_instead(drive):
     page.denies("text", "button", "done")
     page.check("url", value="localhost*/orders/")
     page.check("url", value=r"/\d+$", regex=True)
-    assert "is not a regular expression" in page.denies("url", value="(", regex=True)
+    for pattern in ("(", "a{99999999999999999999}", "(" * 2000 + ")" * 2000, "(?a)(?u)a"):
+        assert "is not a regular expression" in page.denies("url", value=pattern, regex=True)
 
 
 def test_a_browser_that_has_died_is_started_again(start_agent, site):

@@ -8,6 +8,7 @@ from playwright.async_api import Error
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from annotate_mcp.browser.driving.facts import Changes, Fact, Summary
+from annotate_mcp.browser.driving.keys import chord_of
 from annotate_mcp.browser.driving.options import Button, OptionKey
 from annotate_mcp.browser.driving.page import LivePage, Match, went_away
 from annotate_mcp.browser.driving.probe import Unanswered
@@ -16,18 +17,6 @@ from annotate_mcp.browser.driving.waiting import NotYet, reason_for, was_interru
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.markdown import clipped, inline, quoted
 
-_KEY_NAMES = {
-    "ctrl": "Control",
-    "cmd": "Meta",
-    "esc": "Escape",
-    "return": "Enter",
-    "del": "Delete",
-    **{way: f"Arrow{way.title()}" for way in ("up", "down", "left", "right")},
-    **{
-        key.lower(): key
-        for key in ("Alt", "Control", "Shift", "Enter", "Escape", "Tab", "Space", "Backspace")
-    },
-}
 _DIRECTIONS = ("down", "up", "left", "right", "top", "bottom")
 _MOST_OPTIONS_NAMED = 20
 
@@ -170,7 +159,7 @@ async def upload(page: LivePage, target: Target, typed_paths: Sequence[str]) -> 
 
 
 async def press(page: LivePage, target: Target | None, keys: str, hold_ms: float = 0) -> str:
-    chord = re.sub(r"\w{2,}", lambda name: _KEY_NAMES.get(name[0].lower(), name[0]), keys)
+    chord = chord_of(keys)
     if match := target and await page.locate(target):
         await match.locator.focus(timeout=page.patience.milliseconds)
     try:

@@ -68,8 +68,8 @@ async def url(page: LivePage, wanted: str, *, regex: bool = False, loaded: LoadS
 def url_pattern(wanted: str, *, regex: bool) -> re.Pattern[str]:
     try:
         return re.compile(wanted if regex else ".*".join(map(re.escape, re.split(r"\*+", wanted))))
-    except re.PatternError as error:
-        raise AnnotateError(f"{wanted[:200]!r} is not a regular expression: {error}.") from None
+    except (re.PatternError, OverflowError, RecursionError, ValueError) as error:
+        raise AnnotateError(f"{wanted[:200]!r} is not a regular expression: {error}. Correct it.") from None
 
 
 async def _absent(page: LivePage, target: Target, *, may_remain: bool) -> str:
