@@ -237,3 +237,18 @@ def test_the_log_is_json_and_holds_nothing_that_a_call_was_given(tmp_path):
         [line] = map(json.loads, server.communicate(timeout=60)[1].splitlines())
     assert line.keys() == {"time", "level", "message", "tool", "failed", "ms"}
     assert (line["tool"], line["failed"]) == ("page_act", True)
+
+
+def test_an_id_never_comes_to_mean_another_element_through_a_flow(drive):
+    page = drive(SHOP)
+    earlier = page.id_of('"add"')
+    assert not page.flow(step("click_element", element_id=earlier)).is_error
+    page.check("visible", earlier)
+    assert not page.flow(step("inspect_elements"), step("click_element", element_id="e0")).is_error
+    for stale in (earlier, "e0"):
+        assert "is stale" in page.cannot("click", stale)
+        assert "is stale" in page.denies("gone", stale)
+    later = page.id_of('"add"')
+    assert int(later[1:]) > int(earlier[1:])
+    page.act("click", later)
+    page.check("text", "#log", "second;first;second;")

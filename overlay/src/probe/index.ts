@@ -78,14 +78,15 @@ export function create() {
   } satisfies Record<string, (matches: Element[], ...rest: never[]) => unknown>;
 
   return {
-    element: (id: number) => ids.element(id),
+    element: (id: number, numbering: number) => ids.element(id, numbering),
     async answer(
       about: Element[] | number,
       question: keyof typeof questions,
       given: unknown[],
+      numbering: number,
       nextId: number,
     ) {
-      ids.next = nextId;
+      ids.follow(numbering, nextId);
       const matches =
         typeof about === "number" ? [held.get(about)?.deref()].filter((one) => one?.isConnected) : about;
       const answer = (await Reflect.apply(questions[question], null, [matches, ...given])) ?? null;

@@ -52,6 +52,15 @@ class AgentBrowser:
             async with self._lock:
                 yield
 
+    @asynccontextmanager
+    async def flow_turn(self) -> AsyncIterator[None]:
+        """A turn whose own element ids end with it."""
+        async with self.turn():
+            try:
+                yield
+            finally:
+                self._probe.retire_reused_ids()
+
     async def open(
         self,
         address: str,

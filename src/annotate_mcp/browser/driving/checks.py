@@ -73,7 +73,7 @@ def url_pattern(wanted: str, *, regex: bool) -> re.Pattern[str]:
 
 
 async def _absent(page: LivePage, target: Target, *, may_remain: bool) -> str:
-    if isinstance(target, ElementId) and target.number >= page.probe.next_id:
+    if isinstance(target, ElementId) and target.number not in page.probe.ids:
         await page.locate(target)
 
     async def check() -> str:

@@ -128,7 +128,7 @@ class LivePage:
         if match := await self._first(target, is_visible=True):
             return match
         if not (match := await self._first(target, is_visible=False)):
-            raise Missing(_no_match(target, self.probe.next_id))
+            raise Missing(_no_match(target, self.probe.ids))
         if not hidden_too:
             raise still_hidden(target, match)
         return match
@@ -229,10 +229,12 @@ def went_away(match: Match) -> AnnotateError:
     return AnnotateError(f"{match} went away meanwhile. Look at the page again.")
 
 
-def _no_match(target: Target, next_id: int) -> str:
+def _no_match(target: Target, ids: range) -> str:
     if isinstance(target, Query):
         return f"Nothing matches {target}."
-    if isinstance(target, ElementId) and target.number >= next_id:
+    if isinstance(target, ElementId) and target.number < ids.start:
+        return f"{target} is stale: a flow has numbered the elements anew. Call page_inspect again."
+    if isinstance(target, ElementId) and target.number not in ids:
         return f"There is no element {target}. Ids come from page_inspect."
     return f"{target} is stale: its element is not on this page now. Call page_inspect again."
 

@@ -15,8 +15,8 @@ from annotate_mcp.errors import AnnotateError
 ID_ENGINE_NAME = "annotate-id"
 ID_ENGINE = """({
     queryAll(_root, selector) {
-        const [key, id] = selector.split(":");
-        return [globalThis[Symbol.for(key)]?.element(Number(id)) ?? []].flat();
+        const [key, numbering, id] = selector.split(":");
+        return [globalThis[Symbol.for(key)]?.element(Number(id), Number(numbering)) ?? []].flat();
     },
 })"""
 
@@ -36,14 +36,27 @@ class Probe:
         self._passwords = passwords
         self._bundle = resources.files(__package__).joinpath("probe.js").read_text(encoding="utf-8")
         self.snapshot_tab: Tab | None = None
-        self.forget_ids()
-
-    def forget_ids(self) -> None:
         self._key = secrets.token_hex(8)
-        self.next_id = 0
+        self._numbering = 0
+        self._ids_ever_given = 0
+        self.ids = range(0)
+        """Those of the present numbering that have been given."""
+
+    def number_from_zero(self) -> None:
+        """For a flow, which must call `retire_reused_ids` when it ends."""
+        self._renumber(0)
+
+    def retire_reused_ids(self) -> None:
+        """Each may have meant two elements, so it is to mean neither."""
+        if self._numbering and not self.ids.start:
+            self._renumber(self._ids_ever_given)
+
+    def _renumber(self, first: int) -> None:
+        self._numbering += 1
+        self.ids = range(first, first)
 
     def locator(self, frame: Frame, element_id: int) -> Locator:
-        return frame.locator(f"{ID_ENGINE_NAME}={self._key}:{element_id}")
+        return frame.locator(f"{ID_ENGINE_NAME}={self._key}:{self._numbering}:{element_id}")
 
     async def ask[Answer](
         self,
@@ -66,7 +79,8 @@ class Probe:
         self, frame: Frame, about: Subject, shape: TypeForm[Answer], question: str, given: tuple[object, ...]
     ) -> tuple[Answer, list[str]]:
         """With the values of the fields that the answer may show."""
-        message = [self._key, question, given, self.next_id]
+        numbering = self._numbering
+        message = [self._key, question, given, numbering, self.ids.stop]
         if (reply := await _put(message, frame, about)) is None:
             await frame.evaluate(
                 f"(key) => {{ {self._bundle}; globalThis[Symbol.for(key)] ??= probe.create() }}", self._key
@@ -76,7 +90,9 @@ class Probe:
             answer, next_id, values_read = _reader(cast(Any, shape)).validate_json(reply or "")
         except ValidationError:
             raise Unanswered from None
-        self.next_id = max(self.next_id, next_id)
+        self._ids_ever_given = max(self._ids_ever_given, next_id)
+        if numbering == self._numbering:
+            self.ids = range(self.ids.start, max(self.ids.stop, next_id))
         return cast(Answer, answer), values_read
 
 

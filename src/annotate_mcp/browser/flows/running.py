@@ -23,7 +23,7 @@ async def run_flow(
     steps = parse(flow)
     run = _Run(browser)
     reports: list[StepReport] = []
-    async with browser.turn():
+    async with browser.flow_turn():
         for number, step in enumerate(steps, 1):
             report = await run.report_on(step)
             if isinstance(report.outcome, Screenshot):

@@ -234,7 +234,7 @@ class AssertUrlMatches(Looks):
 class InspectElements(Looks):
     async def look(self, page: LivePage) -> Outcome:
         # A file that says `e3` means the fourth of this listing.
-        page.probe.forget_ids()
+        page.probe.number_from_zero()
         return await readings.elements(page)
 
 
