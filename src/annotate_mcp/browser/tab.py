@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import Any
+from typing import Any, ClassVar
 
 import anyio
 from playwright.async_api import CDPSession, Error, Page
@@ -39,7 +39,7 @@ _PATH_TO = """function pathTo(element) {
     return root.host ? [...pathTo(root.host), `:host>${steps.join('>')}`] : [`:root${steps.join('>')}`];
 }"""
 
-_WHY_NO_ANSWER = {
+WHY_NO_ANSWER = {
     "CONNECTION_REFUSED": "nothing is listening there. Start the app, or check the port",
     "NAME_NOT_RESOLVED": "that host is unknown. Check its spelling and the network",
     "SSL_PROTOCOL_ERROR": "it does not speak https. Try it with http://",
@@ -50,6 +50,9 @@ _WHY_NO_ANSWER = {
 
 
 class Tab:
+    _why_no_answer: ClassVar = WHY_NO_ANSWER
+    _when_hung: ClassVar = "Ask the reviewer to reload it"
+
     def __init__(self, page: Page, *, owns_its_window: bool, is_backstage: bool = False) -> None:
         self.page = page
         self.is_backstage = is_backstage
@@ -109,7 +112,7 @@ class Tab:
             with anyio.move_on_after(_ERROR_PAGE_SECONDS):
                 await committed.wait()
             why = next(
-                (why for start, why in _WHY_NO_ANSWER.items() if code.startswith(start)),
+                (why for start, why in self._why_no_answer.items() if code.startswith(start)),
                 f"the browser says ERR_{code}. Check the address and that the app is running",
             )
             raise AnnotateError(f"{shown} did not open: {why}.") from error
@@ -232,7 +235,7 @@ class Tab:
             with self._until_dialog(), anyio.fail_after(_CALL_SECONDS):
                 yield
         except TimeoutError as error:
-            raise AnnotateError("The page is not responding. Ask the reviewer to reload it.") from error
+            raise AnnotateError(f"The page is not responding. {self._when_hung}.") from error
         except (Error, ValidationError) as error:
             raise AnnotateError("The page closed or changed meanwhile. Try again.") from error
 
