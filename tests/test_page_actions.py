@@ -2,6 +2,10 @@
 
 import json
 import socket
+import ssl
+import subprocess
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import pytest
 
@@ -34,6 +38,24 @@ def test_a_page_that_does_not_load_is_explained_and_the_next_one_does(drive, dri
         assert "nothing is listening there" in driver.refused("page_open", url=str(reserved.getsockname()[1]))
     assert "page_open" in driver.refused("page_inspect")
     drive("Back").check("text", value="Back")
+
+
+def test_the_reviewer_is_not_asked_to_help_with_the_agents_browser(driver, site, tmp_path, resources):
+    pem = tmp_path / "self-signed.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
+    subprocess.run([*request.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    server = resources.enter_context(HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler))
+    server.socket = tls.wrap_socket(server.socket, server_side=True)
+    Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    resources.callback(server.shutdown)
+    for url, cause in {
+        f"https://127.0.0.1:{server.server_port}": "certificate is not trusted",
+        site.page("File", headers={"Content-Disposition": "attachment"}): "is a download",
+    }.items():
+        said = driver.refused("page_open", url=url)
+        assert (cause in said, "reviewer" in said) == (True, False), said
 
 
 def test_each_kind_of_click_and_a_hover(drive):

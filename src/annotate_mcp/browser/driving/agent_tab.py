@@ -1,15 +1,22 @@
 """A tab of the agent's browser, which knows when it is on its way to another page."""
 
-from typing import Any, override
+from typing import Any, ClassVar, override
 
 from playwright.async_api import Page
 
-from annotate_mcp.browser.tab import Tab
+from annotate_mcp.browser.tab import WHY_NO_ANSWER, Tab
 from annotate_mcp.geometry import Box
 from annotate_mcp.review.models import Viewport
 
 
 class AgentTab(Tab):
+    # The reviewer cannot see this browser, so is no help with it.
+    _why_no_answer: ClassVar = WHY_NO_ANSWER | {
+        "CERT_": "its certificate is not trusted. Use http://, or serve it with one that this machine trusts",
+        "ABORTED": "it is a download, has no content, or was cut short. Check that it is a page's address",
+    }
+    _when_hung: ClassVar = "Open it again"
+
     def __init__(self, page: Page) -> None:
         super().__init__(page, owns_its_window=False)
         self.id = ""

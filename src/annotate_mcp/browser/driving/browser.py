@@ -163,6 +163,11 @@ async def _guarded(seconds: float, headless: Headless | None) -> AsyncIterator[N
         if headless:
             await headless.close_tabs()
         raise AnnotateError("The page is not responding. Open it again.") from None
+    except AnnotateError as error:
+        # The tab's own limit has run out first. Left open, it would hang the next page too.
+        if headless and isinstance(error.__cause__, TimeoutError):
+            await headless.close_tabs()
+        raise
     except Error as error:
         raise AnnotateError(
             f"The browser says: {reason_for(error)}. Check the page, and try again."
