@@ -39,16 +39,19 @@ class Probe:
         self._key = secrets.token_hex(8)
         self._numbering = 0
         self._ids_ever_given = 0
+        self._is_reusing_ids = False
         self.ids = range(0)
         """Those of the present numbering that have been given."""
 
     def number_from_zero(self) -> None:
         """For a flow, which must call `retire_reused_ids` when it ends."""
+        self._is_reusing_ids = True
         self._renumber(0)
 
     def retire_reused_ids(self) -> None:
         """Each may have meant two elements, so it is to mean neither."""
-        if self._numbering and not self.ids.start:
+        if self._is_reusing_ids:
+            self._is_reusing_ids = False
             self._renumber(self._ids_ever_given)
 
     def _renumber(self, first: int) -> None:
