@@ -7,51 +7,53 @@ import { boxOf, childrenShown, holds, surroundings } from "./sight";
 /** Generated content that says something, as against a blank or an icon's glyph. */
 const WORDS = /[\p{L}\p{N}]/u;
 
+/** One for all, because a document keeps every range up to date. */
+const textRange = new Range();
+
 /** A box around each match and what spills out of it, and one for each part that is positioned apart. */
 export function paintedBoxes(matches: Element[]): Box[] {
   return matches.flatMap((match) => {
     const parts: Box[][] = [];
-    const visit = (element: Element, around?: Box[]): void => {
+    const visit = (element: Element, around?: Box[], mayBeClipped = false): void => {
       const style = getComputedStyle(element);
       if (style.display === "none") return;
       const part = around && !isPositioned(style) ? around : [];
       if (part !== around) parts.push(part);
-      if (style.visibility === "visible" && !isKeptWithin(match, element)) {
+      const clips = clipsOf(element).every(Boolean);
+      const generated = generatedWords(element);
+      if (style.visibility === "visible" && !(mayBeClipped && isKeptWithin(match, element))) {
+        const boxes = [boxOf(element), ...(clips ? [] : textBoxesOf(element))];
+        // Scripts cannot measure generated content, or see into a closed shadow root.
+        if (!clips && (generated.length || mayBeClosedHost(element))) boxes.push(overflowAround(element));
         const reach = shadowReach(style);
-        for (const box of paintOf(element)) if (box.width && box.height) part.push(grown(box, reach));
+        for (const box of boxes) if (box.width && box.height) part.push(grown(box, reach));
       }
-      if (hasStrayWords(element)) part.push(everywhere());
-      for (const child of childrenShown(element)) if (child instanceof Element) visit(child, part);
+      if (generated.some(isPositioned)) part.push(everywhere());
+      for (const child of childrenShown(element)) {
+        if (child instanceof Element) visit(child, part, mayBeClipped || clips);
+      }
     };
     visit(match);
     return parts.filter((part) => part.length).map((part) => part.reduce(joined));
   });
 }
 
-/** Its box and its own text, without the elements in it. */
-function* paintOf(element: Element): Generator<Box> {
-  yield boxOf(element);
-  if (clipsOf(element).every(Boolean)) return;
+function* textBoxesOf(element: Element): Generator<Box> {
   for (const child of childrenShown(element)) {
     if (!(child instanceof Text)) continue;
-    const text = new Range();
-    text.selectNodeContents(child);
-    yield boxOf(text);
+    textRange.selectNodeContents(child);
+    yield boxOf(textRange);
   }
-  if (hasUnmeasuredContent(element)) yield overflowAround(element);
 }
 
 /** By a box of the match's own, which is covered already. */
 function isKeptWithin(match: Element, element: Element): boolean {
-  if (element === match) return false;
   const clipper = containersOf(element).find((each) => clipsOf(each).every(Boolean));
   return clipper !== undefined && holds(match, clipper) && getComputedStyle(clipper).visibility === "visible";
 }
 
-/** Scripts cannot measure generated content, or see into a closed shadow root. */
-function hasUnmeasuredContent(element: Element): boolean {
-  const mayBeClosed = element.localName.includes("-") && !element.shadowRoot && !element.childElementCount;
-  return mayBeClosed || generatedWords(element).length > 0;
+function mayBeClosedHost(element: Element): boolean {
+  return element.localName.includes("-") && !element.shadowRoot && !element.childElementCount;
 }
 
 /** Its box with what overflows it, to either side, because the amount does not tell which. */
@@ -60,10 +62,6 @@ function overflowAround(element: Element): Box {
   const hasOwnBox = isBoxed(element) || element.getClientRects().length > 0;
   const block = hasOwnBox ? element : (surroundings(element).find(isBoxed) ?? element);
   return grown(boxOf(block), block.scrollWidth - block.clientWidth, block.scrollHeight - block.clientHeight);
-}
-
-function hasStrayWords(element: Element): boolean {
-  return generatedWords(element).some(isPositioned);
 }
 
 function generatedWords(element: Element): CSSStyleDeclaration[] {
