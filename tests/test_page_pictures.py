@@ -120,9 +120,12 @@ def test_places_are_right_on_a_page_that_starts_at_the_right_or_the_bottom(drive
 
 @pytest.mark.parametrize("style", ["html{direction:rtl}", "html{writing-mode:vertical-rl}"])
 def test_places_are_right_on_such_a_page_in_the_review_window(agent, visit, style):
-    reviewer = visit(overflowing_page(style))
+    reviewer = visit(overflowing_page(style) + block("secret", 300, 300, "red", position="fixed"))
     reviewer.page.evaluate("scrollTo(-30, 20)")
-    assert_is_found_and_covered(Driver(agent), window="review")
+    page = Driver(agent)
+    # The first whole picture takes the scrollbars away, which moves what is fixed.
+    assert extent(page.picture(window="review", full_page=True, redactions=SECRET), RED) is None
+    assert_is_found_and_covered(page, window="review")
 
 
 def shadowed(style, mode="open", tag="div"):

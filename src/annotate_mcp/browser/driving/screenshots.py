@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import anyio
@@ -82,7 +82,11 @@ async def screenshot(
         # Measured on both sides of the capture, because something secret may be moving.
         hidden = await placer.redactions(redactions)
         png, area = await _capture(page, wanted, placer.viewport, full_page=full_page)
-        hidden = list(dict.fromkeys([*hidden, *await placer.redactions(redactions)]))
+        if redactions:
+            # The viewport may have moved too: the reviewer scrolls, or the capture takes a scrollbar away.
+            for viewport in dict.fromkeys([placer.viewport, await page.top.ask(Box, "scrolled")]):
+                hidden += await replace(placer, viewport=viewport).redactions(redactions)
+            hidden = list(dict.fromkeys(hidden))
 
     if not _meet(wanted or area, area):
         raise _out_of_view(page, match, "Use full_page=true")
