@@ -140,6 +140,7 @@ def test_conditions_retries_fallbacks_and_the_step_that_failed(run):
         (step("select_option", selector="a", value="x", index=1), "give one of value, label and index"),
         (step("navigate", url="file:///etc/hosts"), "is not a web address"),
         (step("assert_url_matches", pattern="(", regex=True), "is not a regular expression"),
+        (step("assert_url_matches", pattern="a{99999999999999999999}", regex=True), "is not a regular"),
         (step("wait_for_text", text="x", timeout_ms=10**7), "less than or equal to 120000"),
         (step("submit_form", if_var="typo"), "no earlier step"),
         (step("submit_form", on_error="fallback_action"), "there is no fallback_action"),
@@ -236,3 +237,18 @@ def test_the_log_is_json_and_holds_nothing_that_a_call_was_given(tmp_path):
         [line] = map(json.loads, server.communicate(timeout=60)[1].splitlines())
     assert line.keys() == {"time", "level", "message", "tool", "failed", "ms"}
     assert (line["tool"], line["failed"]) == ("page_act", True)
+
+
+def test_an_id_never_comes_to_mean_another_element_through_a_flow(drive):
+    page = drive(SHOP)
+    earlier = page.id_of('"add"')
+    assert not page.flow(step("click_element", element_id=earlier)).is_error
+    page.check("visible", earlier)
+    assert not page.flow(step("inspect_elements"), step("click_element", element_id="e0")).is_error
+    for stale in (earlier, "e0"):
+        assert "is stale" in page.cannot("click", stale)
+        assert "is stale" in page.denies("gone", stale)
+    later = page.id_of('"add"')
+    assert int(later[1:]) > int(earlier[1:])
+    page.act("click", later)
+    page.check("text", "#log", "second;first;second;")

@@ -2,6 +2,10 @@
 
 import json
 import socket
+import ssl
+import subprocess
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import pytest
 
@@ -34,6 +38,24 @@ def test_a_page_that_does_not_load_is_explained_and_the_next_one_does(drive, dri
         assert "nothing is listening there" in driver.refused("page_open", url=str(reserved.getsockname()[1]))
     assert "page_open" in driver.refused("page_inspect")
     drive("Back").check("text", value="Back")
+
+
+def test_the_reviewer_is_not_asked_to_help_with_the_agents_browser(driver, site, tmp_path, resources):
+    pem = tmp_path / "self-signed.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
+    subprocess.run([*request.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    server = resources.enter_context(HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler))
+    server.socket = tls.wrap_socket(server.socket, server_side=True)
+    Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    resources.callback(server.shutdown)
+    for url, cause in {
+        f"https://127.0.0.1:{server.server_port}": "certificate is not trusted",
+        site.page("File", headers={"Content-Disposition": "attachment"}): "is a download",
+    }.items():
+        said = driver.refused("page_open", url=url)
+        assert (cause in said, "reviewer" in said) == (True, False), said
 
 
 def test_each_kind_of_click_and_a_hover(drive):
@@ -75,6 +97,29 @@ def test_filling_replaces_appends_and_clears_any_kind_of_field(drive):
     page.check("text", "#rich b", "Bold move")
     assert "is a date field" in page.cannot("fill", "[name=day]", "tomorrow")
     assert "takes 5 characters at most" in page.cannot("fill", "[name=empty]", "second")
+
+
+def test_a_field_that_would_not_take_the_whole_text_is_left_as_it_was(drive):
+    page = drive("""<input name=short maxlength=5 value=abcd><input name=day type=date value=2020-01-02>
+        <input name=level type=range max=10 value=3><input name=count type=number value=4>
+        <input name=tint type=color value=#112233><input name=line value=one><input name=when type=datetime-local>""")
+    before = page.values()
+    for name, text, append, said in [
+        ("short", "xyz", True, "5 characters at most"),
+        ("short", "🎉🎉🎉", False, "5 characters at most"),
+        ("day", "31/12/2030", False, "is a date field"),
+        ("day", "1", True, "is a date field"),
+        ("level", "50", False, "from 0 to 10 in steps of 1"),
+        ("level", "2.5", False, "from 0 to 10 in steps of 1"),
+        ("count", "x", True, "is a number field"),
+        ("tint", "nothing", False, "is a color field"),
+        ("line", "two\nthree", False, "takes one line"),
+    ]:
+        assert said in page.cannot("fill", f"[name={name}]", text, append=append)
+    assert page.values() == before
+    for name, text in {"level": "7.0", "tint": "#FF8800", "when": "2030-12-31 18:30", "day": ""}.items():
+        page.act("fill", f"[name={name}]", text)
+    assert page.values() == before | {"level": "7", "tint": "#ff8800", "when": "2030-12-31T18:30", "day": ""}
 
 
 def test_text_for_a_field_behind_a_modal_goes_nowhere_else(drive):
@@ -135,6 +180,9 @@ def test_keys_and_scrolling(drive):
     page = drive("""<input value=abc name=word><div id=pane style='height:100px;overflow:auto'><div style='height:600px'></div></div>
         <div style='height:3000px'></div><a href=#>End</a>""")
     assert "is not a key" in page.cannot("press", value="Shift+Nothing")
+    assert page.act("press", value="Ctrl+Shift+pagedown") == "Pressed Control+Shift+PageDown."
+    for key in ("HOME", "arrowleft", "f2", "meta+end"):
+        page.act("press", value=key)
     page.act("press", "input", "ctrl+a")
     page.act("press", value="z")
     assert page.values() == {"word": "z"}
@@ -235,7 +283,8 @@ def test_conditions_are_waited_for_or_say_what_is_there_instead(drive):
     page.denies("text", "button", "done")
     page.check("url", value="localhost*/orders/")
     page.check("url", value=r"/\d+$", regex=True)
-    assert "is not a regular expression" in page.denies("url", value="(", regex=True)
+    for pattern in ("(", "a{99999999999999999999}", "(" * 2000 + ")" * 2000, "(?a)(?u)a"):
+        assert "is not a regular expression" in page.denies("url", value=pattern, regex=True)
 
 
 def test_a_browser_that_has_died_is_started_again(start_agent, site):

@@ -1,17 +1,21 @@
 // Runs in a page that the agent looks at or drives, and answers the server's questions about it.
 import { blockers, closerOf, isInTheWay } from "./blockers";
+import { unclippedPart } from "./clipping";
 import { contextOf, elements, summary } from "./elements";
 import { beginTyping, options, submit } from "./fields";
+import { frameView } from "./frames";
 import { Ids } from "./ids";
-import { passwords } from "./passwords";
+import { paintedBoxes } from "./paint";
+import { conceal, notePasswordFields, passwords, takeValuesRead, watchPasswordFields } from "./passwords";
 import { details, formValues, outline, table, wholeText } from "./reading";
 import { extent, reveal, scroll, scrolled } from "./scrolling";
-import { boxOf, faceOf, frameView, isVisible, paintedBoxes } from "./sight";
+import { boxOf, faceOf, isVisible } from "./sight";
 import { Watch } from "./watch";
 
 export function create() {
   const ids = new Ids();
   const watch = new Watch();
+  watchPasswordFields();
   /** Further questions about a match name it by its grip, which spares Playwright another search. */
   const held = new Map<number, WeakRef<Element>>();
   const hold = (element: Element): number => {
@@ -44,7 +48,13 @@ export function create() {
     pose: ofFirst((element, mayScroll: boolean, controls: number) => {
       const before = scrolled();
       if (mayScroll) reveal(element);
-      return { before, viewport: scrolled(), box: boxOf(element), nearest: contextOf(element, controls) };
+      return {
+        before,
+        viewport: scrolled(),
+        box: boxOf(element),
+        unclipped: unclippedPart(element),
+        nearest: contextOf(element, controls),
+      };
     }),
     standIn: ofFirst((element) => {
       const face = faceOf(element);
@@ -59,24 +69,29 @@ export function create() {
     passwords,
     scrolled,
     extent,
-    watch: () => watch.begin(),
+    conceal: (_: Element[], typed: string[]) => conceal(typed),
+    watch() {
+      notePasswordFields();
+      watch.begin();
+    },
     changes: () => watch.changes(),
   } satisfies Record<string, (matches: Element[], ...rest: never[]) => unknown>;
 
   return {
-    element: (id: number) => ids.element(id),
+    element: (id: number, numbering: number) => ids.element(id, numbering),
     async answer(
       about: Element[] | number,
       question: keyof typeof questions,
       given: unknown[],
+      numbering: number,
       nextId: number,
     ) {
-      ids.next = nextId;
+      ids.follow(numbering, nextId);
       const matches =
         typeof about === "number" ? [held.get(about)?.deref()].filter((one) => one?.isConnected) : about;
       const answer = (await Reflect.apply(questions[question], null, [matches, ...given])) ?? null;
       // One string crosses to the server much faster than a tree of values.
-      return JSON.stringify([answer, ids.next], (_key, value) =>
+      return JSON.stringify([answer, ids.next, takeValuesRead()], (_key, value) =>
         typeof value === "string" ? value.toWellFormed() : value,
       );
     },

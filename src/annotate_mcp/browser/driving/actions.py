@@ -2,33 +2,21 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from playwright.async_api import Error
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from annotate_mcp.browser.driving.facts import Changes, Fact, Summary
+from annotate_mcp.browser.driving.keys import chord_of
 from annotate_mcp.browser.driving.options import Button, OptionKey
 from annotate_mcp.browser.driving.page import LivePage, Match, went_away
 from annotate_mcp.browser.driving.probe import Unanswered
 from annotate_mcp.browser.driving.targets import Target, named
 from annotate_mcp.browser.driving.waiting import NotYet, reason_for, was_interrupted
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.review.markdown import clipped, quoted
+from annotate_mcp.review.markdown import clipped, inline, quoted
 
-_KEY_NAMES = {
-    "ctrl": "Control",
-    "cmd": "Meta",
-    "esc": "Escape",
-    "return": "Enter",
-    "del": "Delete",
-    **{way: f"Arrow{way.title()}" for way in ("up", "down", "left", "right")},
-    **{
-        key.lower(): key
-        for key in ("Alt", "Control", "Shift", "Enter", "Escape", "Tab", "Space", "Backspace")
-    },
-}
 _DIRECTIONS = ("down", "up", "left", "right", "top", "bottom")
 _MOST_OPTIONS_NAMED = 20
 
@@ -37,6 +25,30 @@ class _Option(Fact):
     value: str
     label: str
     disabled: bool
+
+
+class _Typing(Fact):
+    """Whether a field is ready for a text."""
+
+    state: str
+    value: str = ""
+    """All that it is to hold."""
+    type: str = ""
+    max_length: int = 0
+    range: tuple[str, str, str] | None = None
+
+    def refusal(self) -> str | None:
+        """What no waiting would mend."""
+        if self.range:
+            least, most, step = map(inline, self.range)
+            return f"goes from {least} to {most} in steps of {step}. Give such a number."
+        return {
+            "no field": "takes no text. Fill a text field, or use select, check or upload.",
+            "too long": f"takes {self.max_length} characters at most, with any that it keeps. Give fewer.",
+            "one line": "takes one line. Leave out the line breaks, and use press for Enter.",
+            "unreadable": f"is a {inline(self.type)} field, and does not take that. Write the whole value as "
+            "HTML does, such as 12.5, 2030-12-31, 18:30 or #ff8800.",
+        }.get(self.state)
 
 
 async def click(page: LivePage, target: Target, button: Button = "left", *, double: bool = False) -> str:
@@ -54,22 +66,21 @@ async def hover(page: LivePage, target: Target) -> str:
 
 
 async def fill(page: LivePage, target: Target, text: str, *, append: bool = False) -> str:
-    async def take_caret() -> tuple[Match, str | None]:
+    async def take_caret() -> tuple[Match, _Typing]:
         match = await page.locate(target)
-        if (most := match.element.max_length) is not None and len(text) > most:
-            raise AnnotateError(f"{match} takes {most} characters at most. Give fewer.")
-        state = await match.ask(str | None, "beginTyping", append)
-        if state == "no field":
-            raise AnnotateError(f"{match} takes no text. Fill a text field, or use select, check or upload.")
-        if state not in ("ready", "picked"):
+        if not (typing := await match.ask(_Typing | None, "beginTyping", text, append)):
+            raise Unanswered
+        if refusal := typing.refusal():
+            raise AnnotateError(f"{match} {refusal}")
+        if (state := typing.state) not in ("ready", "picked"):
             raise NotYet(_obstacle(match.element, state if state in ("disabled", "read-only") else None))
-        return match, state
+        return match, typing
 
-    match, state = await page.patience.until(take_caret)
+    match, typing = await page.patience.until(take_caret)
     if match.element.is_password:
-        page.passwords.add(text)
-    if state == "picked":
-        await _set_picked(page, match, text)
+        page.passwords.add(typing.value)
+    if typing.state == "picked":
+        await match.locator.fill(typing.value, timeout=page.patience.milliseconds)
     elif text:
         await page.tab.page.keyboard.insert_text(text)
     elif not append:
@@ -148,7 +159,7 @@ async def upload(page: LivePage, target: Target, typed_paths: Sequence[str]) -> 
 
 
 async def press(page: LivePage, target: Target | None, keys: str, hold_ms: float = 0) -> str:
-    chord = re.sub(r"\w{2,}", lambda name: _KEY_NAMES.get(name[0].lower(), name[0]), keys)
+    chord = chord_of(keys)
     if match := target and await page.locate(target):
         await match.locator.focus(timeout=page.patience.milliseconds)
     try:
@@ -178,18 +189,6 @@ async def scroll(page: LivePage, target: Target | None, how: str) -> str:
         return f"Scrolled to {match}."
     position, most = await (match or page.top).ask(tuple[int, int], "scroll", how or "down")
     return f"Scrolled to {position} of {most} px." if most else "There is nothing to scroll that way."
-
-
-async def _set_picked(page: LivePage, match: Match, text: str) -> None:
-    """A date, number or colour field empties itself, without a word, for what it cannot read."""
-    with suppress(Error):
-        await match.locator.fill(text, timeout=page.patience.milliseconds)
-        if not text or await match.locator.input_value(timeout=page.patience.milliseconds):
-            return
-    raise AnnotateError(
-        f"{match} is a {match.element.field_type} field, and does not take that. Write the value as "
-        "HTML does, such as 12.5, 2030-12-31, 18:30 or #ff8800."
-    )
 
 
 async def _face_of(page: LivePage, target: Target) -> Match:

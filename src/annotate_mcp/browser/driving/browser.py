@@ -41,7 +41,7 @@ class AgentBrowser:
 
     @cached_property
     def _probe(self) -> Probe:
-        return Probe()
+        return Probe(self._passwords)
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
@@ -51,6 +51,15 @@ class AgentBrowser:
         else:
             async with self._lock:
                 yield
+
+    @asynccontextmanager
+    async def flow_turn(self) -> AsyncIterator[None]:
+        """A turn whose own element ids end with it."""
+        async with self.turn():
+            try:
+                yield
+            finally:
+                self._probe.retire_reused_ids()
 
     async def open(
         self,
@@ -154,6 +163,11 @@ async def _guarded(seconds: float, headless: Headless | None) -> AsyncIterator[N
         if headless:
             await headless.close_tabs()
         raise AnnotateError("The page is not responding. Open it again.") from None
+    except AnnotateError as error:
+        # The tab's own limit has run out first. Left open, it would hang the next page too.
+        if headless and isinstance(error.__cause__, TimeoutError):
+            await headless.close_tabs()
+        raise
     except Error as error:
         raise AnnotateError(
             f"The browser says: {reason_for(error)}. Check the page, and try again."

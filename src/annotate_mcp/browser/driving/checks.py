@@ -68,12 +68,12 @@ async def url(page: LivePage, wanted: str, *, regex: bool = False, loaded: LoadS
 def url_pattern(wanted: str, *, regex: bool) -> re.Pattern[str]:
     try:
         return re.compile(wanted if regex else ".*".join(map(re.escape, re.split(r"\*+", wanted))))
-    except re.PatternError as error:
-        raise AnnotateError(f"{wanted[:200]!r} is not a regular expression: {error}.") from None
+    except (re.PatternError, OverflowError, RecursionError, ValueError) as error:
+        raise AnnotateError(f"{wanted[:200]!r} is not a regular expression: {error}. Correct it.") from None
 
 
 async def _absent(page: LivePage, target: Target, *, may_remain: bool) -> str:
-    if isinstance(target, ElementId) and target.number >= page.probe.next_id:
+    if isinstance(target, ElementId) and target.number not in page.probe.ids:
         await page.locate(target)
 
     async def check() -> str:

@@ -128,9 +128,9 @@ class LivePage:
         if match := await self._first(target, is_visible=True):
             return match
         if not (match := await self._first(target, is_visible=False)):
-            raise Missing(_no_match(target, self.probe.next_id))
+            raise Missing(_no_match(target, self.probe.ids))
         if not hidden_too:
-            raise NotYet(f"{target} matches {match}, which is hidden. Open what it is in first.")
+            raise still_hidden(target, match)
         return match
 
     async def locate(self, target: Target, *, hidden_too: bool = False) -> Match:
@@ -221,14 +221,20 @@ class LivePage:
         return None
 
 
+def still_hidden(target: Target, match: Match) -> NotYet:
+    return NotYet(f"{target} matches {match}, which is hidden. Open what it is in first.")
+
+
 def went_away(match: Match) -> AnnotateError:
     return AnnotateError(f"{match} went away meanwhile. Look at the page again.")
 
 
-def _no_match(target: Target, next_id: int) -> str:
+def _no_match(target: Target, ids: range) -> str:
     if isinstance(target, Query):
         return f"Nothing matches {target}."
-    if isinstance(target, ElementId) and target.number >= next_id:
+    if isinstance(target, ElementId) and target.number < ids.start:
+        return f"{target} is stale: a flow has numbered the elements anew. Call page_inspect again."
+    if isinstance(target, ElementId) and target.number not in ids:
         return f"There is no element {target}. Ids come from page_inspect."
     return f"{target} is stale: its element is not on this page now. Call page_inspect again."
 
