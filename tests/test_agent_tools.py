@@ -150,8 +150,9 @@ def test_a_full_page_screenshot_has_marks_that_are_out_of_view(visit, agent):
     assert reviewer.page.evaluate("scrollY") == 900
 
 
-def test_ink_lines_up_in_a_whole_page_that_has_a_scrollbar(visit, agent):
-    reviewer = visit(f"{TILE}<style>#tile {{ margin-left: auto }}</style>")
+@pytest.mark.parametrize("page", ["", "<html dir=rtl><div style='width: 1500px; height: 9px'></div>"])
+def test_ink_lines_up_in_a_whole_page_that_has_a_scrollbar(visit, agent, page):
+    reviewer = visit(f"{page}{TILE}<style>#tile {{ margin-left: auto }}</style>")
     width = reviewer.page.evaluate("document.documentElement.clientWidth")
     reviewer.pin("#tile")
     [picture] = agent.call("annotate_screenshot", full_page=True).pictures

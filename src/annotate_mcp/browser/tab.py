@@ -222,7 +222,11 @@ class Tab:
             area = Box(**metrics["cssContentSize"])
             area = area.model_copy(update={"height": min(area.height, _TALLEST_CAPTURE)})
             clip = {name: value * _zoom(metrics) for name, value in area} | {"scale": 1}
-            return await self._screenshot(captureBeyondViewport=True, clip=clip), area
+            png = await self._screenshot(captureBeyondViewport=True, clip=clip)
+            # A page that starts at its right or bottom has the rest at negative places, as `scrollX` has.
+            visual, layout = metrics["cssVisualViewport"], metrics["cssLayoutViewport"]
+            x, y = (visual[f"page{axis}"] - visual[f"offset{axis}"] - layout[f"page{axis}"] for axis in "XY")
+            return png, area.moved(min(0, round(x)), min(0, round(y)))
 
     async def _screenshot(self, **options: object) -> bytes:
         capturing = asyncio.ensure_future(

@@ -150,14 +150,20 @@ async def _capture(
         await _require_capturable(page)
     if page.review_window:
         png, area, _ = await views.capture(page.review_window, tab, page.services, full_page=full_page)
-        return png, area if full_page else viewport
+        return png, _from_top_left(area) if full_page else viewport
     assert isinstance(tab, AgentTab)
     if wanted == viewport:
         return await tab.capture(), viewport
     if not (wanted and is_in_view):
-        return await tab.capture_document()
+        png, area = await tab.capture_document()
+        return png, _from_top_left(area)
     area = Box.between(*map(math.floor, (wanted.x, wanted.y)), *map(math.ceil, (wanted.right, wanted.bottom)))
     return await tab.capture_part(area), area
+
+
+def _from_top_left(document: Box) -> Box:
+    """As the probe counts."""
+    return document.moved(-document.x, -document.y)
 
 
 async def _require_capturable(page: LivePage) -> None:
