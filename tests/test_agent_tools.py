@@ -245,7 +245,11 @@ def test_definitions_are_small_and_plain(agent):
 @pytest.mark.parametrize(
     ("tool", "arguments", "said"),
     [
-        ("annotate_open", {"address": "x"}, "no parameter address. It takes: url, width, height."),
+        (
+            "annotate_open",
+            {"address": "x"},
+            "no parameter address. It takes: url, source_script, width, height.",
+        ),
         ("annotate_open", {"width": 5}, "width: Input should be greater than or equal to 100"),
         ("annotate_wait", {"timeout_seconds": 30_000}, "less than or equal to 28800"),
         ("annotate_wait", {"ack": 9999}, "No batch 9999"),
