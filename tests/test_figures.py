@@ -138,6 +138,50 @@ def test_drafts_follow_their_parts_through_new_numbers_and_colours(plot, agent):
     assert not agent.current(tick)["attached"]
 
 
+def test_a_series_is_known_by_its_legend_entry_and_not_by_its_turn(write, show, agent):
+    def drawn(*lines):
+        start = "import numpy as np\nfrom matplotlib.figure import Figure\nx = np.linspace(0, 10, 200)\naxes = Figure().add_subplot(xlim=(0, 10), ylim=(-2, 2))"
+        run(
+            script := write(
+                "series.py",
+                "\n".join(
+                    [start, *lines, "axes.legend(loc='upper right')\naxes.figure.savefig('series.svg')"]
+                ),
+            )
+        )
+        return script.with_suffix(".svg")
+
+    def pinned(x, y):
+        return pin_at(reviewer, reviewer.point("#patch_2", across=x / 10, down=(2 - y) / 4))
+
+    kept = [
+        "axes.plot(x, x / 5 - 1.9, label='treated')",
+        "axes.plot(x, np.cos(x) / 9 + 1.3, 'k', label='model')",
+        "axes.axhline(1.6, color='k')",
+    ]
+    reviewer = show(
+        drawn(
+            "axes.plot(x, np.sin(x), label='control')",
+            *kept,
+            "axes.plot(x, x * 0 - 1.7, label='base')",
+            "axes.set_title('Two\\nlines', gid='title')",
+        )
+    )
+    control, treated, base, zero = pinned(1.57, 1), pinned(4, -1.1), pinned(8, -1.7), pinned(2, 1.6)
+    assert reviewer.pin("#title")["elements"][0]["id"] == "title"
+    assert "model" not in agent.call("annotate_list", mark_id=zero["id"]).text
+    drawn(
+        *kept, "axes.plot(x, 1 - x**2 / 60, label='placebo')", "axes.axhline(-1.3, color='r', label='limit')"
+    )
+    expect(reviewer.page.locator("#title")).to_have_count(0)
+    reviewer.until(
+        lambda: (
+            [agent.current(each)["attached"] for each in (control, treated, base, zero)]
+            == [False, True, False, True]
+        )
+    )
+
+
 def test_marks_and_view_outlast_zoom_and_refresh(write, show):
     shapes = '<rect id="bar" x="190" y="140" width="20" height="20"/>'
     reviewer = show(path := write("zoom.svg", svg(shapes)))

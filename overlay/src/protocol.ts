@@ -219,6 +219,7 @@ export interface Likeness {
   kin: number;
   says: string;
   paint: string;
+  series: string;
   profile: number[];
   twins: number;
   seat: Rect;

@@ -1,6 +1,7 @@
 import { centre } from "../geometry";
 import type { Likeness } from "../protocol";
 import { pointBox, shareOf } from "./boxes";
+import { legendLabelOf } from "./legend";
 import { areTwins, type Looks, match, seatOf } from "./matching";
 import { classesOf, idOf, isLasting, label, titleOf } from "./naming";
 import type { Parts } from "./parts";
@@ -71,6 +72,7 @@ export class Likenesses {
       id: label(idOf(element)),
       says,
       paint: label(parts.leavesOf(element)[0]?.paint ?? ""),
+      series: isProfiled ? label(legendLabelOf(element, parts)) : "",
       profile: isProfiled && !says ? this.#profileOf(element) : [],
       box: parts.sheet.toShares(parts.boxOf(element)),
     };

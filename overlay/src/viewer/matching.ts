@@ -11,7 +11,7 @@ const SAME_PLACE = 0.002;
 const NEARBY = 0.25;
 const WORD = /\p{L}{3,}/gu;
 
-export type Looks = Pick<Likeness, "id" | "says" | "paint" | "profile" | "box">;
+export type Looks = Pick<Likeness, "id" | "says" | "paint" | "series" | "profile" | "box">;
 
 export function areTwins(a: Looks, b: Looks): boolean {
   if (a.says || b.says) return a.says === b.says;
@@ -29,10 +29,28 @@ export function match<Part extends Looks>(
   isComposite: (part: Part) => boolean,
 ): Part | undefined {
   if (isLasting(was.id)) return only(kin.filter(({ id }) => id === was.id));
+  // A plotting tool deals out colours and ids in turn, so only the legend says which series is which.
+  const namesake = was.series ? only(kin.filter(({ series }) => series === was.series)) : undefined;
+  if (namesake && was.twins === 0 && (areTwins(was, namesake) || isMuchInPlace(was, namesake)))
+    return namesake;
   const twins = kin.filter((part) => areTwins(was, part));
-  return twins.length > was.twins || kin.length !== was.kin
-    ? amongTwins(was, twins)
-    : edited(was, kin, isComposite);
+  const found =
+    twins.length > was.twins || kin.length !== was.kin
+      ? amongTwins(was, twins)
+      : edited(was, kin, isComposite);
+  return found && couldBe(was, found) ? found : undefined;
+}
+
+/** One with another name, or a straight line of another colour, is the same only if it has not moved. */
+function couldBe(was: Likeness, part: Looks): boolean {
+  const isStraight = !was.says && Math.min(was.box.width, was.box.height) < SAME_PLACE;
+  const isRenamed = !!was.series && !!part.series && part.series !== was.series;
+  return differ(part.box, was.box) < SAME_PLACE || !(isRenamed || (isStraight && part.paint !== was.paint));
+}
+
+function isMuchInPlace(was: Looks, part: Looks): boolean {
+  const common = overlap(part.box, was.box);
+  return !!common && area(common) > area(around([part.box, was.box])) / 2;
 }
 
 function amongTwins<Part extends Looks>(was: Likeness, twins: Part[]): Part | undefined {
@@ -56,7 +74,8 @@ function edited<Part extends Looks>(
   if (!part || was.twins > 0) return undefined;
   if (!was.says) {
     const hasOwnPaint = only(kin.filter(({ paint }) => paint === was.paint)) === part;
-    return !part.says && (hasOwnPaint || kin.length === 1) ? part : undefined;
+    const isKnown = hasOwnPaint && (was.series ? part.series === was.series : isMuchInPlace(was, part));
+    return !part.says && (isKnown || kin.length === 1) ? part : undefined;
   }
   if (isComposite(part) && kin.length === 1) return part;
   const common = overlap(part.box, was.box);

@@ -8,7 +8,7 @@ const INKSCAPE = "http://www.inkscape.org/namespaces/inkscape";
 const MEANINGLESS_ID = /[\da-f]{8}|^a_(node|edge|clust|graph)/;
 /** An editor gives each element one, and keeps it. */
 const EDITORS_ID = /^(g|path|rect|circle|ellipse|line|polyline|polygon|text|use|image)\d[\d-]*$/;
-const MATPLOTLIB = '[id^="figure_"], [id^="axes_"], [id^="text_"]';
+export const MATPLOTLIB = '[id^="figure_"], [id^="axes_"], [id^="text_"]';
 
 /** Pointed at as a whole, whatever is in it. */
 export const WHOLE = 'g:is(.node, .edge, .edgeLabel, [id^="text_"])';

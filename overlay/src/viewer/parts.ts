@@ -2,7 +2,7 @@ import { area, grown } from "../geometry";
 import type { Box } from "../protocol";
 import { around, overlap, transformed } from "./boxes";
 import { isPainted, Leaf } from "./leaf";
-import { isLayer, isNamedGroup, isNamedShape, TICK, WHOLE, wordsOf } from "./naming";
+import { isLayer, isNamedGroup, isNamedShape, MATPLOTLIB, TICK, WHOLE, wordsOf } from "./naming";
 import type { Sheet } from "./sheet";
 
 const CONTAINERS = new Set(["g", "a", "svg", "switch"]);
@@ -96,7 +96,9 @@ export class Parts {
   #isOneThing(element: Element): boolean {
     const { start, end, hasGroups, textCount } = this.#groups.get(element) as Group;
     const isCaptioned = textCount === 1 && end - start <= MOST_IN_A_CAPTIONED;
-    return !hasGroups && (!textCount || isCaptioned) && !isLayer(element);
+    // One of matplotlib's labels has a leaf for each line, and may have an id of the script's choosing.
+    const isLabel = textCount === end - start && !!element.closest(MATPLOTLIB);
+    return !hasGroups && (!textCount || isCaptioned || isLabel) && !isLayer(element);
   }
 
   #gather(container: Element, clip: Box, outer: Group[]): void {

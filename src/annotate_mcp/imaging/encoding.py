@@ -14,6 +14,7 @@ from annotate_mcp.imaging.picture import opaque, scaled
 from annotate_mcp.imaging.png import encode_png
 
 _QUALITY = 90
+_THRIFTY_QUALITY = 85
 _LONGEST_SIDES = {"jpeg": 65_500, "webp": 16_383}
 # Models refuse a side past 8,000, and see no more than this many pixels.
 _LONGEST_SHOWN_SIDE = 7800
@@ -42,12 +43,11 @@ def encode(image: Image.Image, file_format: Format = "png") -> Encoded:
         return Encoded(encode_png(image), "png", image.size)
     if max(image.size) > (longest := _LONGEST_SIDES[file_format]):
         raise AnnotateError(f"{file_format} holds no side longer than {longest:,} pixels. Use png.")
-    buffer = io.BytesIO()
     if file_format == "jpeg":
         # Colour at half the resolution would smear thin lines and small letters.
-        opaque(image).save(buffer, "JPEG", quality=_QUALITY, subsampling="4:4:4")
-    else:
-        image.save(buffer, "WEBP", quality=_QUALITY, method=2)
+        return _jpeg(image, _QUALITY, "4:4:4")
+    buffer = io.BytesIO()
+    image.save(buffer, "WEBP", quality=_QUALITY, method=2)
     return Encoded(buffer.getvalue(), file_format, image.size)
 
 
@@ -62,11 +62,21 @@ def encode_within(image: Image.Image, most_bytes: int, wanted: Format | Encoded 
     if wanted == "png" and image.width * image.height > 2 * most_bytes and _is_photograph(image):
         wanted = "jpeg"
     encoded = wanted if isinstance(wanted, Encoded) else encode(image, wanted)
-    while len(encoded.data) > most_bytes and max(image.size) > 16:
-        if encoded.format == "jpeg":
-            image = scaled(image, 0.95 * (most_bytes / len(encoded.data)) ** 0.5)
+    if len(encoded.data) > most_bytes and encoded.format != "jpeg":
         encoded = encode(image, "jpeg")
+    # A coarser picture keeps more than a smaller one, and its coordinates too.
+    if len(encoded.data) > most_bytes:
+        encoded = _jpeg(image, _THRIFTY_QUALITY, "4:2:0")
+    while len(encoded.data) > most_bytes and max(image.size) > 16:
+        image = scaled(image, 0.95 * (most_bytes / len(encoded.data)) ** 0.5)
+        encoded = _jpeg(image, _THRIFTY_QUALITY, "4:2:0")
     return encoded
+
+
+def _jpeg(image: Image.Image, quality: int, subsampling: str) -> Encoded:
+    buffer = io.BytesIO()
+    opaque(image).save(buffer, "JPEG", quality=quality, subsampling=subsampling)
+    return Encoded(buffer.getvalue(), "jpeg", image.size)
 
 
 def _is_photograph(image: Image.Image) -> bool:

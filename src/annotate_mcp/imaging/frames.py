@@ -1,6 +1,7 @@
 """Decodes the frames that show at given times, and as few others as the codec allows."""
 
 import itertools
+import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,7 +25,8 @@ def frames_at(
 ) -> Iterator[av.VideoFrame]:
     """`stamps` ascend, in the stream's time base. A frame that shows at several of them comes once."""
     decoder = stream.cctx
-    decoder.thread_type = "AUTO"
+    # FFmpeg's own choice is one thread more than there are cores, which is slower when frames are skipped.
+    decoder.thread_type, decoder.thread_count = "AUTO", min(16, os.process_cpu_count() or 1)
     packets = packets_of(container, stream)
     if container.format.name == "avi" and decoder.has_b_frames:
         yield from _by_counting(packets, stream, stamps)

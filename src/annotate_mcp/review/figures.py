@@ -93,6 +93,8 @@ class Likeness(Value):
     kin: int = Field(ge=0)
     says: Label
     paint: Label
+    series: Label = ""
+    """What a legend calls it."""
     profile: list[float] = Field(max_length=16)
     """Its height from left to right, which a change of scale leaves alone."""
     twins: int = Field(ge=0)
