@@ -29,10 +29,10 @@ from annotate_mcp.screens.spec import Screen, Spec
 
 _PICTURE = re.compile(r"\.(png|jpe?g|webp|gif|avif|svg)([?#]|$)", re.IGNORECASE)
 _STATUS = "performance.getEntriesByType('navigation')[0]?.responseStatus >= 400"
-# Whether any of it is drawn: a snapshot also has what a collapsed menu or a scroller cuts off.
+# Whether most of it is drawn: a snapshot also has what a collapsed menu or a scroller cuts off.
 _SHOWS = """(element) => new Promise((resolve) => new IntersectionObserver(([seen], observer) => {
     observer.disconnect();
-    resolve(seen.intersectionRect.width * seen.intersectionRect.height > 1);
+    resolve(seen.intersectionRatio > 0.5);
 }, { rootMargin: '10000px' }).observe(element))"""
 _TALLEST_PICTURE = 8000
 
