@@ -17,8 +17,11 @@ import thread from "./styles/thread.css";
 /** A page's own sandboxed frame can get this far too, so nothing starts without the page side's port. */
 export function startPanel(secrets: Secrets): void {
   const waiting = new AbortController();
-  const start = ({ data, source, ports: [port] }: MessageEvent): void => {
-    if (source !== parent || data !== secrets.port || !port) return;
+  const start = (event: MessageEvent): void => {
+    const [port] = event.ports;
+    if (event.source !== parent || event.data !== secrets.port || !port) return;
+    // A new tab's frame can be given the script twice, and two panels would share one port and one document.
+    event.stopImmediatePropagation();
     waiting.abort();
     const page = new Page(port, secrets.frames);
     const controls = new Controls(new Server(secrets.binding), page);
