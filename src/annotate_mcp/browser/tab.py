@@ -28,7 +28,7 @@ _FRAME_SECONDS = 0.3
 _PAUSE_SECONDS = 2
 _TYPING_SECONDS = 20
 _RESIZE_MILLISECONDS = 700
-_TALLEST_CAPTURE = 16_000  # Chromium's textures end at 16,384.
+TALLEST_CAPTURE = 16_000  # Chromium's textures end at 16,384.
 _SIZE = TypeAdapter(tuple[int, int])
 _PATH = TypeAdapter(list[str])
 
@@ -220,7 +220,7 @@ class Tab:
         with self._bounded():
             metrics = await self._send("Page.getLayoutMetrics")
             area = Box(**metrics["cssContentSize"])
-            area = area.model_copy(update={"height": min(area.height, _TALLEST_CAPTURE)})
+            area = area.model_copy(update={"height": min(area.height, TALLEST_CAPTURE)})
             clip = {name: value * _zoom(metrics) for name, value in area} | {"scale": 1}
             png = await self._screenshot(captureBeyondViewport=True, clip=clip)
             # A page that starts at its right or bottom has the rest at negative places, as `scrollX` has.

@@ -1,13 +1,12 @@
 """The tools with which the agent drives and reads pages."""
 
-import json
 from functools import partial
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from annotate_mcp import clients, imaging
 from annotate_mcp.browser.driving import targets
@@ -33,7 +32,7 @@ from annotate_mcp.session import Session
 from annotate_mcp.settings import Settings
 from annotate_mcp.tools import results
 from annotate_mcp.tools.pictures import ListOrOne
-from annotate_mcp.tools.plain import tool
+from annotate_mcp.tools.plain import JsonText, tool
 from annotate_mcp.tools.progress import Reporter
 lazy from annotate_mcp.browser.driving import actions, checks, dismissing, readings
 lazy from annotate_mcp.browser.driving.screenshots import screenshot
@@ -43,7 +42,6 @@ ActionName = Literal[
     "click", "hover", "fill", "select", "check", "uncheck", "submit", "upload", "press", "scroll", "dismiss"
 ]
 Kind = Literal["elements", "aria", "outline", "blockers", "element", "form", "table"]
-FlowJson = Annotated[str, BeforeValidator(lambda flow: flow if isinstance(flow, str) else json.dumps(flow))]
 
 
 def _objects(**properties: str) -> Any:
@@ -220,7 +218,7 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         result.content.append(results.attachment(shown))
         return result
 
-    async def page_flow(context: Context[None, Any], flow_json: FlowJson) -> CallToolResult:
+    async def page_flow(context: Context[None, Any], flow_json: JsonText) -> CallToolResult:
         """Run a JSON list of steps such as {"action":"navigate","url":…}, checked first. Actions take a
         selector or element_id: click_by_selector, click_by_role(role,name), click_by_text(text),
         fill_by_selector(text), fill_by_label(label,text), select_option(value), check_uncheck, submit_form,

@@ -1,14 +1,15 @@
 """An MCP server whose schemas every client accepts, and whose errors say what to do."""
 
 import inspect
+import json
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any
+from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
-from pydantic import ValidationError
+from pydantic import BeforeValidator, ValidationError
 
 from annotate_mcp.errors import AnnotateError, first_problem
 from annotate_mcp.metrics import Metrics
@@ -16,6 +17,11 @@ from annotate_mcp.metrics import Metrics
 _ALIASES = {"markId": "mark_id"}
 # Besides what some clients reject, what would cost every conversation tokens and tell a model nothing.
 _UNPUBLISHED = {"$defs", "$ref", "anyOf", "title", "additionalProperties"}
+
+JsonText = Annotated[
+    str, BeforeValidator(lambda given: given if isinstance(given, str) else json.dumps(given))
+]
+"""JSON as text, which a model may also send as the value itself."""
 
 
 class PlainServer(MCPServer[None]):

@@ -1,6 +1,5 @@
 """The tools for screen specs."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,7 +15,7 @@ from annotate_mcp.review.wording import count_of
 from annotate_mcp.session import Session
 from annotate_mcp.settings import Settings
 from annotate_mcp.tools import results
-from annotate_mcp.tools.plain import tool
+from annotate_mcp.tools.plain import JsonText, tool
 lazy from annotate_mcp.browser import screens
 lazy from annotate_mcp.screens import drafting, files, report, snapshot, their_lint, translating
 
@@ -25,9 +24,6 @@ def _by_number(given: Any) -> Any:
     return dict(enumerate(given, 1)) if isinstance(given, list) else given
 
 
-JsonText = Annotated[
-    str, BeforeValidator(lambda given: given if isinstance(given, str) else json.dumps(given))
-]
 Translations = Annotated[
     dict[int, str], BeforeValidator(_by_number), plainly("object", description="By number")
 ]

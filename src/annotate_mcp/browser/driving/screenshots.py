@@ -17,13 +17,12 @@ from annotate_mcp.browser.driving.markings import PageAnnotation, PageRedaction
 from annotate_mcp.browser.driving.options import USUAL_CONTEXT, USUAL_PADDING
 from annotate_mcp.browser.driving.page import LivePage, Match, went_away
 from annotate_mcp.browser.driving.placing import Placer, places_of, room_for, seen_through
+from annotate_mcp.browser.tab import TALLEST_CAPTURE
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box, Point
 from annotate_mcp.imaging.annotations import Annotation, Redaction
 lazy from annotate_mcp.browser import views
-
-_TALLEST_PAGE = 16_000
-_MOST_PIXELS = 80_000_000
+lazy from annotate_mcp.imaging.loading import MAX_PIXELS
 
 
 @dataclass(frozen=True)
@@ -168,10 +167,10 @@ def _from_top_left(document: Box) -> Box:
 
 async def _require_capturable(page: LivePage) -> None:
     width, height, scale = await page.top.ask(tuple[float, float, float], "extent")
-    if height > _TALLEST_PAGE or width * height * scale**2 > _MOST_PIXELS:
+    if height > TALLEST_CAPTURE or width * height * scale**2 > MAX_PIXELS:
         raise AnnotateError(
             f"The page is {width:.0f}×{height:.0f} at scale {scale:g}, and one picture holds "
-            f"{_TALLEST_PAGE:,} px of height and {_MOST_PIXELS // 10**6} million pixels. Take the viewport."
+            f"{TALLEST_CAPTURE:,} px of height and {MAX_PIXELS // 10**6} million pixels. Take the viewport."
         )
 
 
