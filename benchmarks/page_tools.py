@@ -5,22 +5,22 @@ All three drive the same Chromium, headless at 1280×720, on the same third-part
 
 import json
 import re
-import shutil
 import statistics
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from contextlib import ExitStack
-from pathlib import Path
 
-from benchmarks.peers import peer_server, python_peer
-from benchmarks.rig import heading, row, third_party_site
+from benchmarks.peers import (
+    PLAYWRIGHT_MCP,
+    VISUAL_ANNOTATION,
+    peer_server,
+    playwright_mcp_command,
+    python_peer,
+)
+from benchmarks.rig import browser_path, heading, row, scratch_folder, third_party_site
 from tests.harness.agent import OFFLINE, connected_agent
-from tests.harness.node import npm
 
-PLAYWRIGHT_MCP = "@playwright/mcp@0.0.88"
-VISUAL_ANNOTATION = "visual-annotation-mcp==0.1.0"
 JOBS = ("open", "list", "screenshot", "highlight", "click", "fill")
 # A large page and a small one: on each, the words of a button and the selector of a field.
 PAGES = {"form": ("Messages", "#projectName"), "login": ("Google", "#email")}
@@ -63,18 +63,18 @@ def visual_annotation(call, url, words, field):
 
 
 def servers(stack, folder):
-    launch = {"executable_path": shutil.which("chromium"), "args": OFFLINE}
-    npm("install", "--silent", "--prefix", folder, PLAYWRIGHT_MCP, cwd=folder)
+    launch = {"executable_path": str(browser_path()), "args": OFFLINE}
     options = {"executablePath": launch["executable_path"], "args": OFFLINE, "chromiumSandbox": False}
     (config := folder / "config.json").write_text(json.dumps({"browser": {"launchOptions": options}}))
-    node = ["node", folder / "node_modules/@playwright/mcp/cli.js", "--headless", "--isolated"]
-    node += ["--viewport-size=1280x720", "--config", config]
-    python = [
-        python_peer(VISUAL_ANNOTATION, "python", folder / "venv"),
-        "-c",
-        WITH_BROWSER,
-        json.dumps(launch),
+    node = [
+        *playwright_mcp_command(),
+        "--headless",
+        "--isolated",
+        "--viewport-size=1280x720",
+        "--config",
+        config,
     ]
+    python = [python_peer(VISUAL_ANNOTATION, "python"), "-c", WITH_BROWSER, json.dumps(launch)]
     annotate = connected_agent(folder / "project", {"ANNOTATE_BROWSER": launch["executable_path"]})
     return {
         ours: stack.enter_context(annotate),
@@ -100,16 +100,15 @@ def measure(agents, page, rounds):
     return [{job: statistics.median(each[1:]) for job, each in jobs.items()} for jobs in times.values()]
 
 
-def main(rounds=15):
+def main(rounds=9):
     with ExitStack() as stack:
         site = stack.enter_context(third_party_site())
-        agents = servers(stack, Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        agents = servers(stack, stack.enter_context(scratch_folder()))
         for name, targets in PAGES.items():
             report(name, *measure(agents, (site.url(f"/production/{name}.html"), *targets), int(rounds)))
 
 
 def report(page, own, *peers):
-    print()
     heading(f"Median ms, {page}.html", "Annotate", PLAYWRIGHT_MCP, VISUAL_ANNOTATION, "Against the faster")
     gains = [min(peer[job] for peer in peers if job in peer) / own[job] for job in JOBS]
     for job, gain in zip(JOBS, gains, strict=True):

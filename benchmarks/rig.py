@@ -3,11 +3,14 @@
 import statistics
 import tarfile
 import tempfile
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from annotate_mcp.browser.discovery import candidates
+from annotate_mcp.settings import Settings
 from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
 from tests.harness.node import npm
@@ -15,10 +18,20 @@ from tests.harness.reviewer import reviewer_at
 from tests.harness.site import serving
 
 
+def browser_path():
+    return next(each for each in candidates(Settings()) if isinstance(each, Path))
+
+
+@contextmanager
+def scratch_folder():
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
 @contextmanager
 def reviewing(project=None):
     with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        scratch = stack.enter_context(scratch_folder())
         display = stack.enter_context(private_display())
         agent = stack.enter_context(connected_agent(project or scratch / "project", display))
         agent.call("annotate_open", width=1280, height=800)
@@ -41,11 +54,25 @@ def third_party_site():
         yield site
 
 
+def timed(work):
+    """In milliseconds."""
+    started = time.perf_counter()
+    work()
+    return (time.perf_counter() - started) * 1000
+
+
+def turn_by_turn(rounds, *measures):
+    """The median of each, taken in turns so that all meet the same machine. A first round only warms up."""
+    taken = [[measure() for measure in measures] for _ in range(1 + rounds)]
+    return [statistics.median(each) for each in zip(*taken[1:], strict=True)]
+
+
 def row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def heading(*cells):
+    print()
     row(*cells)
     row(*["---"] * len(cells))
 

@@ -1,35 +1,25 @@
-"""Times the imaging library and its tools beside their peers, turn by turn.
-
-A folder given as the argument keeps the inputs and the peers for the next run.
-"""
+"""Times the imaging library and its tools beside their peers, turn by turn."""
 
 import json
 import shutil
-import statistics
 import subprocess
-import sys
-import tempfile
-import time
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
 from annotate_mcp import imaging
+from benchmarks import peers
 from benchmarks.imaging import inputs
-from benchmarks.peers import peer_server, python_peer
-from benchmarks.rig import heading, row
+from benchmarks.rig import heading, row, timed, turn_by_turn
 from tests.harness.agent import connected_agent
-from tests.harness.node import npm
 
 ROUNDS = 11
 
 
 @contextmanager
 def annot_annotator(folder):
-    if not (folder / "node_modules").exists():
-        npm("install", "--prefix", str(folder), "@ingcreators/annot-annotator@0.7.0", cwd=folder)
-    script = shutil.copy(Path(__file__).with_name("annot.mjs"), folder)
+    script = shutil.copy(Path(__file__).with_name("annot.mjs"), peers.node_peer(peers.ANNOT_ANNOTATOR))
     font = files("fontpkg_inter") / "files/Inter[opsz,wght].ttf"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(["node", script, font], cwd=folder, **pipes) as process:
@@ -42,13 +32,7 @@ def annot_annotator(folder):
 
 
 def race(title, peer, library, tool):
-    times = {job: [] for job in (peer, library, tool)}
-    for _ in range(ROUNDS + 1):
-        for job, taken in times.items():
-            start = time.perf_counter()
-            job()
-            taken.append(1000 * (time.perf_counter() - start))
-    theirs, *ours = (statistics.median(taken[1:]) for taken in times.values())
+    theirs, *ours = turn_by_turn(ROUNDS, *(partial(timed, job) for job in (peer, library, tool)))
     row(title, f"{theirs:.0f}", *(f"{each:.0f} ({theirs / each:.1f}×)" for each in ours))
 
 
@@ -101,18 +85,18 @@ def peak_megabytes(folder):
 
 def main():
     with ExitStack() as stack:
-        folder = Path(sys.argv[1] if sys.argv[1:] else stack.enter_context(tempfile.TemporaryDirectory()))
+        folder = peers.KEPT / "pictures"
         if not (folder / "300s-360p.mp4").exists():
-            folder.mkdir(exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
             for make in (inputs.screenshots, inputs.photographs, inputs.videos):
                 make(folder)
-        program = python_peer("annotools[media]==0.1.0", "annotools", folder / "annotools")
+        program = peers.python_peer(peers.ANNOTOOLS, "annotools")
         heading("Job", "Peer, ms", "Library", "Tool over stdio")
         races(
             folder,
             stack.enter_context(connected_agent(folder, {})),
             stack.enter_context(annot_annotator(folder)),
-            stack.enter_context(peer_server([program], folder)),
+            stack.enter_context(peers.peer_server([program], folder)),
         )
         print(f"\nComparing two 50 MP pictures, the server's peak is {peak_megabytes(folder):.0f} MB.")
 

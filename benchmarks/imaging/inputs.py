@@ -2,9 +2,7 @@
 
 from playwright.sync_api import sync_playwright
 
-from annotate_mcp.browser.discovery import candidates
-from annotate_mcp.settings import Settings
-from benchmarks.rig import third_party_site
+from benchmarks.rig import browser_path, third_party_site
 from tests.harness.agent import OFFLINE
 from tests.harness.media import photograph, write_video
 
@@ -30,9 +28,8 @@ ANNOTATIONS = [
 
 def screenshots(folder):
     """A real dashboard at 2560×1600: before, after a small edit, and after all has moved."""
-    executable = next(each for each in candidates(Settings()) if not isinstance(each, str))
     with third_party_site() as site, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=browser_path(), args=OFFLINE)
         page = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=2)
         page.goto(site.url("/production/index.html"), wait_until="networkidle")
         while page.screenshot(path=folder / "before.png") != page.screenshot():

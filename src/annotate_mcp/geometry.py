@@ -14,7 +14,8 @@ Length = Annotated[float, Field(ge=0, le=_FARTHEST)]
 class Value(BaseModel):
     """An immutable record, so that what has changed can be told by identity."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    # A process uses few of the records, and building the validators of all would slow every start.
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 class Point(Value):

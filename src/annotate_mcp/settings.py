@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PositiveFloat, model_validator
 
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
@@ -71,27 +70,31 @@ OptionalPath = Annotated[
 ]
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="ANNOTATE_")
-
+class Settings(BaseModel, validate_default=True):
     project: Annotated[Path, AfterValidator(_existing_folder)] = Field(default_factory=_current_project)
     dir: OptionalPath = None
     profile: OptionalPath = None
     channel: str = "chrome"
     browser: OptionalPath = None
-    browser_args: Annotated[list[str], NoDecode, BeforeValidator(_split_arguments)] = []
+    browser_args: Annotated[list[str], BeforeValidator(_split_arguments)] = []
     headless: Annotated[bool, BeforeValidator(lambda value: value or False)] = False
     cdp_url: Annotated[str, AfterValidator(_debugging_address)] = ""
     client_timeout: Annotated[PositiveFloat | None, BeforeValidator(lambda value: value or None)] = None
     http_token: str = ""
-    allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_split_commas)] = []
+    allowed_hosts: Annotated[list[str], BeforeValidator(_split_commas)] = []
     allowed_paths: Annotated[
-        list[Annotated[Path, AfterValidator(_expanded)]], NoDecode, BeforeValidator(_split_folders)
+        list[Annotated[Path, AfterValidator(_expanded)]], BeforeValidator(_split_folders)
     ] = []
-    tools: Annotated[list[ToolSet], NoDecode, BeforeValidator(_tool_sets)] = []
+    tools: Annotated[list[ToolSet], BeforeValidator(_tool_sets)] = []
     max_width: PreviewSide = 384
     max_height: PreviewSide = 384
-    editor: Annotated[list[str], NoDecode, BeforeValidator(_split_arguments)] = []
+    editor: Annotated[list[str], BeforeValidator(_split_arguments)] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_environment(cls, flags: dict[str, object]) -> dict[str, object]:
+        variables = {name: os.environ.get(f"ANNOTATE_{name.upper()}") for name in cls.model_fields}
+        return {name: value for name, value in variables.items() if value is not None} | flags
 
     @property
     def has_project(self) -> bool:

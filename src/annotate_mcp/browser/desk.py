@@ -6,9 +6,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from annotate_mcp import urls
-from annotate_mcp.browser.protocol import Arrival, Preferences
 from annotate_mcp.changes import Changes
 from annotate_mcp.review.models import Mark
+lazy from annotate_mcp.browser.protocol import Arrival, Preferences
 
 logger = logging.getLogger(__name__)
 

@@ -1,15 +1,17 @@
 """The review window over the server's life: closed, open, closed by the reviewer, open again."""
 
+from functools import cached_property
+
 import anyio
 from anyio.abc import TaskStatus
 
 from annotate_mcp import urls
 from annotate_mcp.browser.discovery import Progress
-from annotate_mcp.browser.files.shelf import Shelf
 from annotate_mcp.browser.services import Services
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.models import Batch
 from annotate_mcp.settings import Settings
+lazy from annotate_mcp.browser.files.shelf import Shelf
 lazy from annotate_mcp.browser.pointing import leave_pin
 lazy from annotate_mcp.browser.running import RunningWindow, running_window
 
@@ -19,7 +21,6 @@ class ReviewWindow:
         self.running: RunningWindow | None = None
         self._settings = settings
         self._services = services
-        self._shelf = Shelf(settings.project, services)
         self._opening = anyio.Lock()
         self._exited: anyio.Event | None = None
 
@@ -75,6 +76,10 @@ class ReviewWindow:
                 tasks.start_soon(self._services.lookups.finish, batch.marks)
         elif self._services.presence.window_is_open:
             await self._services.shots.finish_elsewhere(batch)
+
+    @cached_property
+    def _shelf(self) -> Shelf:
+        return Shelf(self._settings.project, self._services)
 
     async def _url_of(self, address: str, script: str) -> str | None:
         """A file is read first, so that no window opens for one that cannot be shown."""

@@ -18,6 +18,7 @@ from annotate_mcp.review.presence import Presence
 from annotate_mcp.review.roster import SHELL
 from annotate_mcp.review.store import Store
 from annotate_mcp.review.wording import count_of, name_ids
+lazy from annotate_mcp.review.templating import environment
 
 ANSWER_BYTES = 24_000  # What every client shows of one result.
 _FRAME_BYTES = 2_600  # Of those, for the page's problems and the lines around the notes.
@@ -216,13 +217,7 @@ class Briefings:
 
     @cached_property
     def _templates(self) -> jinja2.Environment:
-        templates = jinja2.Environment(
-            loader=jinja2.PackageLoader(__package__),
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        templates = environment()
         templates.filters.update(
             blockquote=markdown.blockquote,
             clipped=markdown.clipped,

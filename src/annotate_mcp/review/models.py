@@ -309,7 +309,7 @@ class Batch(Value, extra="allow"):
     sent_at: Time
 
 
-class State(BaseModel, extra="allow"):
+class State(BaseModel, extra="allow", defer_build=True):
     """Fields that it does not know are kept, here and in marks and batches."""
 
     version: Literal[1]

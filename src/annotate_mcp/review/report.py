@@ -4,13 +4,12 @@ import base64
 import re
 from pathlib import Path
 
-import jinja2
-
 from annotate_mcp import urls
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.groups import by_note
 from annotate_mcp.review.models import Mark
 from annotate_mcp.review.store import Store
+from annotate_mcp.review.templating import environment
 from annotate_mcp.review.wording import count_of
 
 # A report travels, so what may let its reader into the app stays behind.
@@ -25,13 +24,7 @@ def write_report(store: Store, marks: list[Mark], project: str, target: Path, *,
     for places in notes:
         pages.setdefault(_address(places[0]), []).append(places)
     ids = {mark.id for mark in marks}
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        undefined=jinja2.StrictUndefined,
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = environment()
     templates.filters.update(
         count_of=count_of,
         shot=lambda mark: _embedded(store.shot(mark.id)),
