@@ -26,9 +26,9 @@ def time_a_frame(page, top, urls):
 
 
 def main():
-    print(
-        f"The injected script is {len(files('annotate_mcp.browser').joinpath('overlay.js').read_bytes()) / 1000:.0f} KB."
-    )
+    bundles = files("annotate_mcp.browser")
+    script, panel = (len((bundles / name).read_bytes()) / 1000 for name in ("overlay.js", "panel.js"))
+    print(f"\nEvery frame gets {script:.0f} KB of script, and the panel's frame {panel:.0f} KB more.")
     with serving(".") as site, reviewing() as reviewer:
         ours = reviewer.page
         bare = ours.context.browser.new_context().new_page()

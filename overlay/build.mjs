@@ -24,6 +24,7 @@ const options = {
 };
 
 await build({ ...options, entryPoints: ["src/main.ts"], outfile: `${FOLDER}/overlay.js` });
+await build({ ...options, entryPoints: ["src/panel/main.tsx"], outfile: `${FOLDER}/panel.js` });
 await build({ ...options, entryPoints: ["src/viewer/main.ts"], outfile: `${FOLDER}/viewer.js` });
 await build({
   ...options,

@@ -19,6 +19,7 @@ export const PATH_START_LENGTH = 30;
 export const FILES_ORIGIN = "https://annotate.localhost";
 
 export type Command =
+  | Start
   | Place
   | Attach
   | Save
@@ -460,6 +461,10 @@ export interface Source {
 export interface Spot {
   units: Rect;
   share: Rect;
+}
+
+export interface Start {
+  type: "start";
 }
 
 export interface Style {

@@ -1,6 +1,5 @@
 import { BINDING, type Command, type Outcome } from "../protocol";
-
-type Binding = (secret: string, message: string) => Promise<string>;
+import type { Binding } from "../threshold";
 
 // A call is slow when the disk is. That the server has gone shows in its not answering an empty one.
 const SLOW_MS = 1000;

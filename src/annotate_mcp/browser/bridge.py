@@ -3,15 +3,16 @@
 import json
 import logging
 import secrets
+from contextlib import suppress
 from importlib import resources
 from typing import TypedDict
 
-from playwright.async_api import BrowserContext, Frame, Page
+from playwright.async_api import BrowserContext, Error, Frame, Page
 from pydantic import ValidationError
 
 from annotate_mcp.browser.drafts import Drafts
 from annotate_mcp.browser.panel import Panel
-from annotate_mcp.browser.protocol import BINDING, COMMAND, MAX_MESSAGE_LENGTH, Outcome, Secrets
+from annotate_mcp.browser.protocol import BINDING, COMMAND, MAX_MESSAGE_LENGTH, Outcome, Secrets, Start
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.tab import Tab
 from annotate_mcp.browser.tabs import Tabs
@@ -33,9 +34,9 @@ class Bridge:
             binding=secrets.token_hex(), port=secrets.token_hex(), frames=secrets.token_hex()
         )
         self._panels: dict[Frame, Panel] = {}
-        bundle = resources.files(__package__).joinpath("overlay.js").read_text(encoding="utf-8")
         arguments = f"{self._secrets.model_dump_json()}, {json.dumps(services.access.own_origins)}"
-        self._script = f'(function (secrets, ownOrigins) {{"use strict";\n{bundle}\n}})({arguments});'
+        self._script = f"({_function_of('overlay.js', 'secrets, ownOrigins')})({arguments});"
+        self._panel_script = _function_of("panel.js")
         context.on("framedetached", self._drop)
         context.on("pageclose", self._drop_all_in)
 
@@ -73,7 +74,11 @@ class Bridge:
         try:
             if len(message) > MAX_MESSAGE_LENGTH:
                 raise AnnotateError("That is too much for one mark. Shorten the note.")
-            outcome = await self._panel_for(caller).handle(COMMAND.validate_json(message))
+            if isinstance(command := COMMAND.validate_json(message), Start):
+                with suppress(Error):
+                    await caller["frame"].evaluate(self._panel_script)
+                return ""
+            outcome = await self._panel_for(caller).handle(command)
         except AnnotateError as error:
             outcome = Outcome(error=str(error))
         except ValidationError as error:
@@ -108,3 +113,8 @@ class Bridge:
     def _drop_all_in(self, page: Page) -> None:
         for frame in [frame for frame in self._panels if frame.page is page]:
             self._drop(frame)
+
+
+def _function_of(bundle: str, parameters: str = "") -> str:
+    code = resources.files(__package__).joinpath(bundle).read_text(encoding="utf-8")
+    return f'function ({parameters}) {{"use strict";\n{code}\n}}'

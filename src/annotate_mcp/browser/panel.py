@@ -42,7 +42,7 @@ class Panel:
         self._untold_looks: list[Look] = []
         self._open_looks: dict[int, _OpenLook] = {}
 
-    async def handle(self, command: protocol.Command) -> Outcome:
+    async def handle(self, command: protocol.PanelCommand) -> Outcome:
         match command:
             case protocol.Pull():
                 return Outcome(update=await self._next_update())

@@ -102,6 +102,12 @@ class Preferences(Value):
     hides_sent: bool = False
 
 
+class Start(Value):
+    """A panel's frame asks for its code."""
+
+    type: Literal["start"]
+
+
 class Pull(Value):
     """Answered when there is news."""
 
@@ -309,7 +315,8 @@ Action = (
     | Prefer
     | Answer
 )
-Command = Action | Visit | Pull | Keep | Pose | Attend | InView | Report
+PanelCommand = Action | Visit | Pull | Keep | Pose | Attend | InView | Report
+Command = Start | PanelCommand
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 
