@@ -50,6 +50,8 @@ def agent(shared_window):
         page.close()
     shared_window.page.goto("about:blank")
     shared_window.agent.call("annotate_clear", status="all")
+    if shared_window.agent.has_asked_for_access:
+        shared_window.refuse_all()
 
 
 @pytest.fixture

@@ -7,16 +7,15 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.harness.pixels import extent
+from tests.harness.pixels import as_bytes, extent
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
 
 TEAL = (0, 128, 128)
 ANY_TEXT = "👩‍👩‍👧 שלום **bold** `code`\n# Heading\n<img src=x onerror=alert(1)> {{ 1 + 1 }}"
+# The picture comes ready made: a canvas encodes only in idle time, which a busy machine may not have for seconds.
 COPY_A_PICTURE = """<button id="copy" style="float:right">Copy</button><script>copy.onclick = async () => {
-  const canvas = new OffscreenCanvas(300, 200), pen = canvas.getContext("2d");
-  pen.fillStyle = "teal"; pen.fillRect(0, 0, 300, 200);
-  await navigator.clipboard.write([new ClipboardItem({ "image/png": await canvas.convertToBlob() })]);
+  await navigator.clipboard.write([new ClipboardItem({ "image/png": (await fetch("/teal.png")).blob() })]);
   document.title = "copied";
 }</script>"""
 PIXELS = "(canvas) => canvas.toDataURL().split(',')[1]"
@@ -115,7 +114,10 @@ def test_copy_puts_a_briefing_on_the_clipboard(visit, agent, site, button, notes
     assert agent.field("status") == ["draft", "draft"]
 
 
-def test_a_pasted_picture_reaches_the_agent_with_its_note(visit, agent):
+def test_a_pasted_picture_reaches_the_agent_with_its_note(visit, agent, site):
+    site.respond(
+        as_bytes(Image.new("RGB", (300, 200), TEAL)), "/teal.png", headers={"Content-Type": "image/png"}
+    )
     reviewer = visit(COPY_A_PICTURE + BUTTONS)
     reviewer.click("#copy")
     expect(reviewer.page).to_have_title("copied")

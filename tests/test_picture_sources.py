@@ -1,7 +1,6 @@
 """Files as people have them, and where the image tools may read and write."""
 
 import base64
-import io
 import os
 import threading
 
@@ -13,6 +12,7 @@ from pyftpdlib.handlers import FTPHandler
 from pyftpdlib.servers import FTPServer
 
 from tests.harness.media import photograph
+from tests.harness.pixels import as_bytes
 from tests.harness.studio import facts
 
 QUARTERS = [(200, 40, 40), (40, 200, 40), (40, 40, 200), (120, 120, 120)]
@@ -22,11 +22,6 @@ def quartered():
     return Image.fromarray(np.array(QUARTERS, np.uint8).reshape(2, 2, 3)).resize(
         (120, 80), Image.Resampling.NEAREST
     )
-
-
-def as_bytes(image, file_format="PNG"):
-    image.save(buffer := io.BytesIO(), file_format)
-    return buffer.getvalue()
 
 
 def assert_quartered(answer):

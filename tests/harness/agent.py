@@ -43,6 +43,7 @@ class Agent:
         self.portal, self.client, self.project, self.tag = portal, client, project, tag
         self.folder = project / ".annotations"
         self.profile = profile_of(project)
+        self.has_asked_for_access = False
 
     def start(self, tool, on_progress=None, **arguments):
         """Begin a call, and return its future."""
@@ -52,11 +53,13 @@ class Agent:
 
         async def call():
             result = await self.client.call_tool(tool, arguments, progress_callback=on_progress and report)
-            return Answer(
+            answer = Answer(
                 "\n".join(part.text for part in result.content if part.type == "text"),
                 [base64.b64decode(part.data) for part in result.content if part.type == "image"],
                 result.is_error,
             )
+            self.has_asked_for_access |= "can press Allow" in answer.text
+            return answer
 
         return self.portal.start_task_soon(call)
 

@@ -1,3 +1,5 @@
+import io
+
 from PIL import Image, ImageChops
 
 ACCENT = (0xD8, 0x1B, 0x60)
@@ -13,3 +15,8 @@ def extent(picture, color, tolerance=24):
 def is_near(picture, point, color, reach=2):
     x, y = map(round, point)
     return extent(picture.crop((x - reach, y - reach, x + reach + 1, y + reach + 1)), color) is not None
+
+
+def as_bytes(image, file_format="PNG"):
+    image.save(buffer := io.BytesIO(), file_format)
+    return buffer.getvalue()

@@ -175,6 +175,16 @@ class Reviewer:
             self.click(self.panel.get_by_role("tab", name=tab))
         return self.panel.get_by_role("region", name="Marks")
 
+    def refuse_all(self):
+        """A request for access stays in every tab until it is answered."""
+        expect(self.button("Review")).to_be_visible()
+        self.come_to_front()
+        requests = self.panel.get_by_role("alert").locator("b")
+        while origins := requests.all_inner_texts():
+            self.press("Refuse")
+            expect(requests.get_by_text(origins[0], exact=True)).to_have_count(0)
+        self.agent.has_asked_for_access = False
+
     def screen(self):
         data = self.devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"]
         return Image.open(io.BytesIO(base64.b64decode(data))).convert("RGB")
