@@ -15,6 +15,7 @@ from annotate_mcp import imaging
 from annotate_mcp.browser.driving.markings import PageAnnotation
 from annotate_mcp.browser.flows.steps import STEPS
 from annotate_mcp.cli import app
+from annotate_mcp.review.models import Batch, Element, Mark, State
 from annotate_mcp.settings import Settings
 from tests.harness.docs import PAGES, ROOT
 
@@ -102,6 +103,11 @@ def test_every_name_offered_to_users_of_other_tools_exists(schemas):
 def test_the_page_of_flows_has_every_action():
     listed = [span for section, (names, _) in PAGES["flows"].rows if section == "actions" for span in names]
     assert sorted(listed) == sorted(STEPS)
+
+
+def test_the_page_of_the_folder_has_every_stored_field():
+    stored = {name for model in (State, Mark, Element, Batch) for name in model.model_fields}
+    assert stored - {*PAGES["files"].spans} == set()
 
 
 def test_the_gallery_is_current(tmp_path, monkeypatch):
