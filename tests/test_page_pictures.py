@@ -32,6 +32,12 @@ def test_an_element_in_a_frame_far_down_is_brought_into_view(drive, site):
     assert page.picture(target=".inner").getcolors() == [(4000, GREEN)]
 
 
+def test_a_tall_picture_is_shown_at_a_size_that_models_take(drive):
+    page = drive("<div style='height:9000px'></div>", width=200)
+    [picture] = page.flow({"action": "screenshot_viewport", "full_page": True}).pictures
+    assert picture.height == 7800
+
+
 def test_a_page_too_tall_for_one_picture_is_refused(drive):
     page = drive("<div style='height:20000px'></div>")
     assert "one picture holds 16,000 px" in page.refused("page_screenshot", full_page=True)

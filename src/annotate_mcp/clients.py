@@ -13,6 +13,7 @@ CONFIGURED_SECONDS = LONGEST_PARK_SECONDS + 300
 # The most pictures that one result may hold, counted before base64, which makes them 900 KB.
 RESULT_PICTURES = 6
 RESULT_PICTURE_BYTES = 650_000
+RESULT_PICTURE_SIDE = 7800  # Models refuse a side past 8,000.
 
 # The shortest that releases of Codex, Cursor, Zed and Claude Desktop have had.
 _USUAL_PATIENCE = (60, 60)

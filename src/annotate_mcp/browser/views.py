@@ -13,6 +13,7 @@ from annotate_mcp.browser.protocol import Sighted, Sighting
 from annotate_mcp.browser.running import RunningWindow
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.tab import Tab
+from annotate_mcp.clients import RESULT_PICTURE_SIDE
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
 from annotate_mcp.imaging import Canvas, Picture, encode_png
@@ -21,7 +22,7 @@ from annotate_mcp.review.models import Mark
 from annotate_mcp.review.wording import name_ids
 
 LOOK_SECONDS = 3
-_MOST_PAGE_PIXELS = (1920, 7800)  # Models refuse a side past 8,000.
+_MOST_PAGE_PIXELS = (1920, RESULT_PICTURE_SIDE)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from PIL import Image
 
+from annotate_mcp.clients import RESULT_PICTURE_SIDE
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.imaging.fields import Format, checked
 from annotate_mcp.imaging.loading import load
@@ -14,11 +15,14 @@ from annotate_mcp.imaging.picture import opaque, scaled
 from annotate_mcp.imaging.png import encode_png
 
 _QUALITY = 90
-_THRIFTY_QUALITY = 85
+# Colour at half the resolution smears thin lines and small letters, so that is only for want of room.
+_FINE_JPEG = (_QUALITY, "4:4:4")
+_THRIFTY_JPEG = (85, "4:2:0")
+# A JPEG's size is foretold from one band in this many. A band is as tall as the format's blocks.
+_SAMPLED_BAND, _BAND_HEIGHT = 8, 16
+_SHORTEST_SAMPLED = 4 * _SAMPLED_BAND * _BAND_HEIGHT
 _LONGEST_SIDES = {"jpeg": 65_500, "webp": 16_383}
-# Models refuse a side past 8,000, and see no more than this many pixels.
-_LONGEST_SHOWN_SIDE = 7800
-_MOST_SHOWN_PIXELS = 16_000_000
+_MOST_SHOWN_PIXELS = 16_000_000  # Models see no more.
 # Of a screenshot's pixels most repeat their neighbour exactly, and of a photograph's few do.
 _FLAT_SHARE = 0.6
 
@@ -44,8 +48,7 @@ def encode(image: Image.Image, file_format: Format = "png") -> Encoded:
     if max(image.size) > (longest := _LONGEST_SIDES[file_format]):
         raise AnnotateError(f"{file_format} holds no side longer than {longest:,} pixels. Use png.")
     if file_format == "jpeg":
-        # Colour at half the resolution would smear thin lines and small letters.
-        return _jpeg(image, _QUALITY, "4:4:4")
+        return _jpeg(image, *_FINE_JPEG)
     buffer = io.BytesIO()
     image.save(buffer, "WEBP", quality=_QUALITY, method=2)
     return Encoded(buffer.getvalue(), file_format, image.size)
@@ -54,23 +57,46 @@ def encode(image: Image.Image, file_format: Format = "png") -> Encoded:
 def encode_within(image: Image.Image, most_bytes: int, wanted: Format | Encoded = "png") -> Encoded:
     """For a model: as wanted, or as already encoded, if that is small enough; else a JPEG that is."""
     factor = min(
-        _LONGEST_SHOWN_SIDE / max(image.size), (_MOST_SHOWN_PIXELS / image.width / image.height) ** 0.5
+        RESULT_PICTURE_SIDE / max(image.size), (_MOST_SHOWN_PIXELS / image.width / image.height) ** 0.5
     )
     if factor < 1:
         image, wanted = scaled(image, factor), wanted.format if isinstance(wanted, Encoded) else wanted
     # A large photograph as a PNG is slow to make, and never fits.
-    if wanted == "png" and image.width * image.height > 2 * most_bytes and _is_photograph(image):
+    is_large = image.width * image.height > 2 * most_bytes
+    if (wanted == "smart" or (wanted == "png" and is_large)) and _is_photograph(image):
         wanted = "jpeg"
-    encoded = wanted if isinstance(wanted, Encoded) else encode(image, wanted)
-    if len(encoded.data) > most_bytes and encoded.format != "jpeg":
-        encoded = encode(image, "jpeg")
-    # A coarser picture keeps more than a smaller one, and its coordinates too.
-    if len(encoded.data) > most_bytes:
-        encoded = _jpeg(image, _THRIFTY_QUALITY, "4:2:0")
-    while len(encoded.data) > most_bytes and max(image.size) > 16:
-        image = scaled(image, 0.95 * (most_bytes / len(encoded.data)) ** 0.5)
-        encoded = _jpeg(image, _THRIFTY_QUALITY, "4:2:0")
-    return encoded
+    if wanted != "jpeg":
+        encoded = wanted if isinstance(wanted, Encoded) else encode(image, wanted)
+        if len(encoded.data) <= most_bytes:
+            return encoded
+    return _jpeg_within(load(image), most_bytes)
+
+
+def _jpeg_within(image: Image.Image, most_bytes: int) -> Encoded:
+    """A coarser picture keeps more than a smaller one, and its coordinates too, so that is tried first."""
+    is_worth_sampling = image.width * image.height > most_bytes and image.height >= _SHORTEST_SAMPLED
+    sample = _bands_of(image) if is_worth_sampling else None
+
+    def foretold(quality: int, subsampling: str) -> float:
+        return len(_jpeg(sample, quality, subsampling).data) * image.height / sample.height if sample else 0
+
+    if foretold(*_FINE_JPEG) <= most_bytes and len((fine := _jpeg(image, *_FINE_JPEG)).data) <= most_bytes:
+        return fine
+    size = foretold(*_THRIFTY_JPEG)
+    while True:
+        if size > most_bytes:
+            image = scaled(image, 0.95 * (most_bytes / size) ** 0.5)
+        encoded = _jpeg(image, *_THRIFTY_JPEG)
+        if (size := len(encoded.data)) <= most_bytes or max(image.size) <= 16:
+            return encoded
+
+
+def _bands_of(image: Image.Image) -> Image.Image:
+    tops = range(0, image.height, _SAMPLED_BAND * _BAND_HEIGHT)
+    bands = Image.new(image.mode, (image.width, len(tops) * _BAND_HEIGHT))
+    for index, top in enumerate(tops):
+        bands.paste(image.crop((0, top, image.width, top + _BAND_HEIGHT)), (0, index * _BAND_HEIGHT))
+    return bands
 
 
 def _jpeg(image: Image.Image, quality: int, subsampling: str) -> Encoded:

@@ -103,7 +103,7 @@ def image_tools(session: Session, settings: Settings) -> list[Tool]:
         output: str | None = None,
         overwrite: bool = False,
     ) -> CallToolResult:
-        """See a picture for few tokens: cropped, fitted (each side 384 px unless set) and overlaid. All
+        """See a picture for few tokens: cropped, fitted (384 px, or to the limits given) and overlaid. All
         coordinates run from 0 to 1 across the whole source; a bbox is like crop, and points are
         [x, y, x, y…]. A pixel x of the preview is at crop[0] × original width + x / scale."""
         destination = studio.destination(output, format, "jpeg", overwrite=overwrite)

@@ -46,8 +46,8 @@ def limits_of(
     *,
     upscale: bool = False,
 ) -> Limits:
-    """A number of pixels replaces the usual width and height, and is added to those that are given."""
-    usual = Limits() if pixels else Limits(settings.max_width, settings.max_height)
+    """The usual width and height hold only if no limit is given."""
+    usual = Limits() if width or height or pixels else Limits(settings.max_width, settings.max_height)
     return Limits(
         width or usual.width, height or usual.height, min(pixels or usual.pixels, usual.pixels), upscale
     )

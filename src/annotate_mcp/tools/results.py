@@ -2,12 +2,13 @@
 
 import base64
 import json
+import struct
 from collections.abc import Mapping, Sequence
 
 import anyio
 from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
-from annotate_mcp.clients import RESULT_PICTURE_BYTES
+from annotate_mcp.clients import RESULT_PICTURE_BYTES, RESULT_PICTURE_SIDE
 lazy from annotate_mcp.imaging import Encoded, encode_within, load
 
 
@@ -41,10 +42,15 @@ def _pictures(pngs: Sequence[bytes]) -> list[ImageContent]:
     share = RESULT_PICTURE_BYTES // (1 if all_fit else len(pngs))
     return [
         _content(png, "image/png")
-        if len(png) <= share
+        if len(png) <= share and max(_size_of(png)) <= RESULT_PICTURE_SIDE
         else attachment(encode_within(load(png), share, "jpeg"))
         for png in pngs
     ]
+
+
+def _size_of(png: bytes) -> tuple[int, int]:
+    """From its header, so that a picture which fits loads no Pillow. One that is cut short has no size."""
+    return struct.unpack(">II", png[16:24].ljust(8, b"\0"))
 
 
 def _content(data: bytes, mime_type: str) -> ImageContent:
