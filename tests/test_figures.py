@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.harness.figures import hover_label, pin_at, run, svg, zoom_in
 from tests.harness.waiting import until
+from tests.test_briefing import section_of
 
 PLOT = """\
 import numpy as np
@@ -101,6 +102,27 @@ def test_a_pin_on_empty_space_is_a_free_note(plot, agent):
     listing = agent.call("annotate_list", path="app/figure.svg").text
     assert "- a free note at " in listing
     assert "- empty space inside `axes_1 < figure_1`" in listing
+
+
+def test_a_mark_stays_within_its_budget_whatever_the_figure_holds(write, show, agent):
+    labels = "".join(
+        f'<text id="label-{row}" x="40" y="{40 + 5 * row}" font-size="3">{row} {"wörter " * 30}</text>'
+        for row in range(40)
+    )
+    groups = "".join(f'<g id="{"group-" * 12}{level}">' for level in range(7))
+    reviewer = show(write("wordy.svg", svg(groups + labels + "</g>" * 7)))
+    pin = reviewer.pin("#label-20", "x", across=0.3)
+    corners = [
+        reviewer.point("#label-0", across=-0.03, down=-2),
+        reviewer.point("#label-39", across=1.03, down=3),
+    ]
+    region = reviewer.draw(corners, tool="Box")
+    assert len(region["figure"]["texts"]) == 40
+    reviewer.send()
+    briefing = agent.call("annotate_wait").text
+    assert len(section_of(briefing, pin).encode()) <= 600
+    assert len(section_of(briefing, region).encode()) <= 1500
+    assert "more in store.json" in section_of(briefing, region)
 
 
 def test_a_region_names_whole_groups_and_no_background(plot):

@@ -179,11 +179,12 @@ def test_uploading_to_a_hidden_field_and_through_a_button(drive):
 def test_keys_and_scrolling(drive):
     page = drive("""<input value=abc name=word><div id=pane style='height:100px;overflow:auto'><div style='height:600px'></div></div>
         <div style='height:3000px'></div><a href=#>End</a>""")
-    assert "is not a key" in page.cannot("press", value="Shift+Nothing")
+    assert "is not a key" in page.cannot("press", value="ControlOrMeta+Shift+Nothing")
+    assert page.act("press", value="command+option+F2") == "Pressed Meta+Alt+F2."
     assert page.act("press", value="Ctrl+Shift+pagedown") == "Pressed Control+Shift+PageDown."
     for key in ("HOME", "arrowleft", "f2", "meta+end"):
         page.act("press", value=key)
-    page.act("press", "input", "ctrl+a")
+    page.act("press", "input", "controlormeta+a")
     page.act("press", value="z")
     assert page.values() == {"word": "z"}
     assert page.act("scroll", "#pane", "bottom") == "Scrolled to 500 of 500 px."
@@ -285,6 +286,13 @@ def test_conditions_are_waited_for_or_say_what_is_there_instead(drive):
     page.check("url", value=r"/\d+$", regex=True)
     for pattern in ("(", "a{99999999999999999999}", "(" * 2000 + ")" * 2000, "(?a)(?u)a"):
         assert "is not a regular expression" in page.denies("url", value=pattern, regex=True)
+
+
+def test_no_pattern_for_an_address_hangs_the_server(drive, site):
+    page = drive(site.page("") + "?ids[0]=" + "a" * 60)
+    page.check("url", value="?ids[0]=a*a")
+    assert "does not match" in page.denies("url", value="a*" * 30 + "!")
+    assert "Simplify it" in page.denies("url", value="(a+)+!", regex=True)
 
 
 def test_a_browser_that_has_died_is_started_again(start_agent, site):

@@ -106,6 +106,19 @@ WRITTEN_BACKWARDS = [
 ]
 
 
+def test_a_redaction_covers_the_frames_that_it_cannot_search(agent, visit, site):
+    inner = block("secret", 20, 20, "red")
+    reviewer = visit(f"""{block("secret", 10, 10, "red")}{block("kept", 500, 10, "blue")}
+        <iframe src={site.page(inner, host="unsearched.test")}></iframe><p id=host></p>
+        <script>host.attachShadow({{ mode: 'closed' }}).innerHTML = '<iframe src={site.page(inner)}></iframe>'</script>""")
+    reviewer.page.wait_for_load_state()
+    answer = agent.call("page_screenshot", window="review", redactions=SECRET)
+    [picture] = answer.pictures
+    assert (extent(picture, RED), bool(extent(picture, BLUE))) == (None, True)
+    assert "covered whole: 2 frames" in answer.text
+    assert extent(picture, BLACK)[2] < 500
+
+
 def overflowing_page(style):
     return f"""<style>{style}</style><div class=secret style='width:100px;height:40px;margin:60px;background:red'></div>
         <div style='width:2500px;height:1500px'></div>"""

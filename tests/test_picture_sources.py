@@ -1,17 +1,23 @@
 """Files as people have them, and where the image tools may read and write."""
 
 import base64
+import gzip
 import io
 import os
+import socket
 import threading
 
 import numpy as np
 import pytest
+from anyio.from_thread import start_blocking_portal
 from PIL import Image, ImageCms
 from pyftpdlib.authorizers import DummyAuthorizer
 from pyftpdlib.handlers import FTPHandler
 from pyftpdlib.servers import FTPServer
 
+from annotate_mcp import downloads
+from annotate_mcp.access import Access
+from annotate_mcp.errors import AnnotateError
 from tests.harness.media import photograph
 from tests.harness.studio import facts
 
@@ -203,7 +209,34 @@ def test_http_is_fetched_only_from_allowed_hosts_at_every_redirect(artist, site)
     assert "HTTP 404" in artist.refused("image_preview", source=site.url("/nothing.png"))
 
 
-def test_another_file_system_of_fsspec(artist, tmp_path):
+def test_a_file_that_is_said_to_be_too_large_is_not_fetched(artist, site):
+    url = site.respond(headers={"Content-Length": "500000001"})
+    assert "over 500 MB. Download it" in artist.refused("image_preview", source=url)
+
+
+def refusal_of(url):
+    """With limits that a test has lowered, which a server of its own would not see."""
+    with start_blocking_portal() as portal, pytest.raises(AnnotateError) as refusal:
+        portal.call(downloads.download, url, Access([], None, None))
+    return str(refusal.value)
+
+
+def test_a_download_ends_at_the_limit_whatever_its_server_says(site, monkeypatch):
+    monkeypatch.setattr(downloads, "MOST_BYTES", 10**6)
+    content = bytes(10**6 + 1)
+    packed = gzip.compress(content)
+    headers = {"Content-Encoding": "gzip", "Content-Length": str(len(packed))}
+    for url in (site.respond(content), site.respond(packed, headers=headers)):
+        assert "over 1 MB" in refusal_of(url)
+
+
+def test_a_download_that_never_comes_is_given_up(monkeypatch):
+    monkeypatch.setattr(downloads, "_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        assert "did not arrive" in refusal_of(f"http://127.0.0.1:{silent.getsockname()[1]}/a.png")
+
+
+def test_another_file_system_of_fsspec(artist, tmp_path, monkeypatch):
     quartered().save(tmp_path / "a.png")
     users = DummyAuthorizer()
     users.add_anonymous(str(tmp_path))
@@ -219,6 +252,8 @@ def test_another_file_system_of_fsspec(artist, tmp_path):
             address = f"ftp://127.0.0.1:{server.address[1]}"
             assert_quartered(artist.call("image_preview", source=f"{address}/a.png"))
             assert "Cannot fetch" in artist.refused("image_preview", source=f"{address}/b.png")
+            monkeypatch.setattr(downloads, "MOST_BYTES", 10)
+            assert "The file is over" in refusal_of(f"{address}/a.png")
         finally:
             stop.set()
             thread.join()

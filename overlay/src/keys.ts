@@ -20,7 +20,9 @@ export function shortcutOf({ code, key, altKey, ctrlKey, metaKey, shiftKey }: Ch
   if (code === "Escape") return "escape";
   if (ctrlKey || metaKey) {
     if (code.endsWith("Enter")) return "send";
-    return key === "z" && !altKey ? "undo" : undefined;
+    // With Caps Lock too. A layout that has no Latin letters, such as Russian, goes by the physical key.
+    const isZ = /^\p{ASCII}/u.test(key) ? key.toLowerCase() === "z" : code === "KeyZ";
+    return isZ && !altKey && !shiftKey ? "undo" : undefined;
   }
   if (!altKey || shiftKey) return undefined;
   return (Object.keys(LETTERS) as (keyof typeof LETTERS)[]).find((name) => code === `Key${LETTERS[name]}`);

@@ -46,7 +46,7 @@ async def _over_http(url: str, access: Access) -> bytes:
     async def check(request: httpx2.Request) -> None:
         access.require_drive(str(request.url))
 
-    direct = dict.fromkeys(("all://*localhost", "all://127.0.0.1"))
+    direct = dict.fromkeys(("all://*localhost", "all://127.0.0.1", "all://[::1]"))
     try:
         async with (
             httpx2.AsyncClient(
@@ -58,6 +58,7 @@ async def _over_http(url: str, access: Access) -> bytes:
                 raise AnnotateError(
                     f"{urls.origin(url)} answered with HTTP {response.status_code}. Check the address."
                 )
+            _require_small(int(response.headers.get("content-length", 0)))
             content = bytearray()
             async for chunk in response.aiter_bytes():
                 content += chunk
@@ -75,7 +76,10 @@ def _by_fsspec(url: str) -> bytes:
     except AnnotateError:
         raise
     except ImportError as error:
-        raise AnnotateError(f"{error}, beside Annotate: uv tool install --with names a package.") from error
+        raise AnnotateError(
+            f"{urlsplit(url).scheme} addresses need another package ({error}). Install Annotate again with "
+            "uv tool install --with PACKAGE, or download the file and give its path."
+        ) from error
     except Exception as error:  # Each file system has errors of its own.
         raise _unreachable(url, error) from error
 

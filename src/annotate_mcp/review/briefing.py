@@ -23,8 +23,8 @@ ANSWER_BYTES = 24_000  # What every client shows of one result.
 _FRAME_BYTES = 2_600  # Of those, for the page's problems and the lines around the notes.
 # Bytes that a mark's page data may take, which with its heading and remarks makes 600 and 1,500.
 _PIN_BUDGET, _DRAWING_BUDGET = 480, 1380
-# Ever shorter ways to write an element: the most bytes of each text, and of the selector.
-_BREVITY = ((80, 240), (40, 160), (20, 100), (10, 0))
+# Ever shorter ways to write an element: the most bytes of a text and of a selector, and the most texts.
+_BREVITY = ((80, 240, 100), (40, 160, 30), (20, 100, 4), (10, 0, 1))
 
 
 @dataclass(frozen=True)
@@ -183,20 +183,20 @@ class Briefings:
     def _page_data(self, mark: Mark, is_pictured: bool) -> str:
         """The fullest account of a mark's elements that fits its budget."""
         shot_name = self.named(self._store.shot(mark.id)) if is_pictured else None
-        if mark.figure:
-            return self._render("figure_data", mark=mark, shot=shot_name).rstrip()
         most = len(mark.elements)
         # Only what a drawing covers is a list that can lose its end.
         counts = range(most, 0, -1) if mark.kind in ("stroke", "box") else [most]
         attempts = [(count, brevity) for count in counts for brevity in _BREVITY[:2]]
-        for count, (text_bytes, selector_bytes) in attempts + [(counts[-1], each) for each in _BREVITY[2:]]:
+        attempts += [(counts[-1], brevity) for brevity in _BREVITY[2:]]
+        for count, (text_bytes, selector_bytes, most_texts) in attempts:
             text = self._render(
-                "page_data",
+                "figure_data" if mark.figure else "page_data",
                 mark=mark,
                 elements=mark.elements[:count],
                 shot=shot_name,
                 text_bytes=text_bytes,
                 selector_bytes=selector_bytes,
+                most_texts=most_texts,
             )
             if len(text.encode()) <= (_PIN_BUDGET if mark.kind == "pin" else _DRAWING_BUDGET):
                 break

@@ -120,7 +120,7 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         target: str | None = None,
         value: Annotated[
             Text | None,
-            Field(description="Text, option, file path, key (Control+a), or down, up, top, bottom, pixels"),
+            Field(description="Text, option, file, key (ControlOrMeta+a), or down, up, top, bottom, pixels"),
         ] = None,
         values: Annotated[list[Text] | None, Field(description="Several options or files")] = None,
         button: Button = "left",

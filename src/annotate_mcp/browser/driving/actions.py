@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from playwright.async_api import Error
@@ -168,10 +169,11 @@ async def press(page: LivePage, target: Target | None, keys: str, hold_ms: float
         if "Unknown key" not in error.message:
             raise
         # Those before the unknown one are still down.
-        for modifier in {"Alt", "Control", "Meta", "Shift"}.intersection(chord.split("+")):
-            await page.tab.page.keyboard.up(modifier)
+        with suppress(Error):
+            for key in chord.split("+"):
+                await page.tab.page.keyboard.up(key)
         raise AnnotateError(
-            "That is not a key. Give one such as Enter, ArrowDown or Control+a, or use fill for text."
+            "That is not a key. Give one such as Enter, ArrowDown or ControlOrMeta+a. For text, use fill."
         ) from None
     return f"Pressed {chord if len(chord) > 1 else 'the key'}{f' in {match}' if match else ''}."
 

@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 
+from annotate_mcp.browser.driving.addresses import AddressPattern
 from annotate_mcp.browser.driving.options import LoadState
 from annotate_mcp.browser.driving.page import LivePage, Missing
 from annotate_mcp.browser.driving.targets import ElementId, Target, named
 from annotate_mcp.browser.driving.waiting import NotYet
-from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.markdown import clipped, quoted
 
 
@@ -52,24 +52,16 @@ async def text(page: LivePage, scope: Target | None, wanted: str, *, case_sensit
 
 
 async def url(page: LivePage, wanted: str, *, regex: bool = False, loaded: LoadState = "commit") -> str:
-    """A part of the address, in which `*` stands for anything, or a regular expression."""
-    pattern = url_pattern(wanted, regex=regex)
+    pattern = AddressPattern(wanted, regex=regex)
 
     async def check() -> str:
-        if not pattern.search(page.tab.url):
+        if not await pattern.matches(page.tab.url):
             raise NotYet(f"The address does not match {wanted[:200]!r}. It is {page.address}")
         if loaded != "commit":
             await page.tab.page.wait_for_load_state(loaded, timeout=page.patience.milliseconds)
         return f"The address is {page.address}"
 
     return await page.patience.until(check)
-
-
-def url_pattern(wanted: str, *, regex: bool) -> re.Pattern[str]:
-    try:
-        return re.compile(wanted if regex else ".*".join(map(re.escape, re.split(r"\*+", wanted))))
-    except (re.PatternError, OverflowError, RecursionError, ValueError) as error:
-        raise AnnotateError(f"{wanted[:200]!r} is not a regular expression: {error}. Correct it.") from None
 
 
 async def _absent(page: LivePage, target: Target, *, may_remain: bool) -> str:

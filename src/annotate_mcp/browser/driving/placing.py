@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import cast
 
+from playwright.async_api import Error, Frame
+
 from annotate_mcp.browser.driving import targets
 from annotate_mcp.browser.driving.facts import FrameView
 from annotate_mcp.browser.driving.markings import PageAnnotation, PageRedaction
@@ -21,6 +23,9 @@ _ROOM_FOR_LINES = 8
 _ROOM_FOR_WORDS = (130, 80)  # Across and down: for an arrow, or a few words.
 _BULGE = (math.sqrt(2) - 1) / 2  # An ellipse through the corners of a box is √2 times its size.
 _LENGTHS = ("radius", "stroke_width", "font_size", "badge_size")
+# A sandboxed blank frame is the review panel, or else empty: the page cannot write into it.
+_MAY_SHOW_CONTENT = """(frame, isBlank) => !(isBlank && frame.getAttribute('sandbox') === 'allow-scripts')
+    && frame.checkVisibility({ opacityProperty: true, visibilityProperty: true })"""
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,12 @@ class Placer:
             for box in await self._hidden_by(redaction)
         ]
 
+    async def unsearched_frames(self) -> list[Box]:
+        """Those that show, and in which no locator looks: on other hosts, or in closed shadow roots."""
+        searched = [pane.frame async for pane in self.page.panes()]
+        others = (inner for frame in searched for inner in frame.child_frames if inner not in searched)
+        return [self.in_document(box) for frame in others if (box := await _shown_box(frame))]
+
     async def _hidden_by(self, redaction: PageRedaction) -> list[Box]:
         if redaction.bbox:
             return [redaction.bbox.moved(self.corner.x, self.corner.y)]
@@ -77,7 +88,7 @@ class Placer:
             ]
             if not boxes:
                 raise still_hidden(target, match)
-            return boxes
+            return boxes + [box.grown(1, 1) for box in await self.unsearched_frames()]
 
         return await self.page.patience.until(painted)
 
@@ -86,6 +97,19 @@ class Placer:
             return None
         match = await self.page.locate(targets.named(locator))
         return self.in_document((await self.view_of(match)).place(match.element.box))
+
+
+async def _shown_box(frame: Frame) -> Box | None:
+    """In the top viewport."""
+    try:
+        element = await frame.frame_element()
+        shows = await element.evaluate(_MAY_SHOW_CONTENT, frame.url == "about:blank")
+        box = await element.bounding_box() if shows else None
+    except Error:
+        if frame.is_detached():
+            return None
+        raise
+    return Box(**box) if box and box["width"] and box["height"] else None
 
 
 def seen_through[Marking: Annotation | Redaction](view: FrameView, marking: Marking) -> Marking:

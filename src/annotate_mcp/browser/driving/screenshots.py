@@ -21,6 +21,7 @@ from annotate_mcp.browser.tab import TALLEST_CAPTURE
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box, Point
 from annotate_mcp.imaging.annotations import Annotation, Redaction
+from annotate_mcp.review.wording import count_of
 lazy from annotate_mcp.browser import views
 lazy from annotate_mcp.imaging.loading import MAX_PIXELS
 
@@ -86,6 +87,7 @@ async def screenshot(
             for viewport in dict.fromkeys([placer.viewport, await page.top.ask(Box, "scrolled")]):
                 hidden += await replace(placer, viewport=viewport).redactions(redactions)
             hidden = list(dict.fromkeys(hidden))
+        covered = await placer.unsearched_frames() if any(each.locator for each in redactions) else []
 
     if not _meet(wanted or area, area):
         raise _out_of_view(page, match, "Use full_page=true")
@@ -101,6 +103,8 @@ async def screenshot(
             f" · clipped: {part.width:.0f}×{part.height:.0f} of its {whole.width:.0f}×{whole.height:.0f}"
             " is in view"
         )
+    if count := sum(_meet(shown, frame) for frame in covered):
+        caption += f" · covered whole: {count_of(count, 'frame')} in which a redaction cannot search"
     return Screenshot(picture, caption)
 
 

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
 
 from annotate_mcp import urls
 from annotate_mcp.browser.driving import actions, checks, dismissing, readings, targets
+from annotate_mcp.browser.driving.addresses import AddressPattern
 from annotate_mcp.browser.driving.browser import AgentBrowser
 from annotate_mcp.browser.driving.markings import PageAnnotation
 from annotate_mcp.browser.driving.options import (
@@ -224,7 +225,7 @@ class AssertUrlMatches(Looks):
 
     @model_validator(mode="after")
     def _compiles(self) -> Self:
-        checks.url_pattern(self.pattern, regex=self.regex)
+        AddressPattern(self.pattern, regex=self.regex)
         return self
 
     async def look(self, page: LivePage) -> Outcome:
