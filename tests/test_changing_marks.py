@@ -128,7 +128,7 @@ def test_clear_all_is_for_this_page_and_takes_two_presses(visit, agent):
     reviewer.mouse.down()
     reviewer.mouse.up()
     until(lambda: agent.marks == [elsewhere])
-    reviewer.keyboard.press("Control+z")
+    reviewer.keyboard.press("Control+Z")  # As with Caps Lock.
     until(lambda: agent.marks == [elsewhere, *here])
 
 

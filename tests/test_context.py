@@ -22,9 +22,10 @@ p { width: 200px; padding: 4px }
 """
 
 
-def test_each_style_has_the_rule_that_wins(visit, site, write):
-    write("shop.css", SHEET)
-    sheet = site.respond(SHEET.encode(), "/static/shop.css", headers={"Content-Type": "text/css"})
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_each_style_has_the_rule_that_wins(visit, site, write, newline):
+    write("shop.css", "").write_bytes(content := SHEET.replace("\n", newline).encode())
+    sheet = site.respond(content, "/static/shop.css", headers={"Content-Type": "text/css"})
     reviewer = visit(f'<link rel="stylesheet" href="{sheet}"><main><p id="total" style="height:30px">42')
     styles = reviewer.pin("#total")["elements"][0]["styles"]
     said = {each["name"]: (each["value"], each.get("rule"), place_of(each)) for each in styles}

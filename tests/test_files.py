@@ -1,7 +1,9 @@
 """Files as people have them: encodings, pictures, local HTML, what is beside them, and what is refused."""
 
 import gzip
+import os
 import shutil
+from urllib.parse import quote
 
 import pytest
 from matplotlib import font_manager
@@ -10,6 +12,7 @@ from playwright.sync_api import expect
 
 from tests.harness.figures import pin_at, svg
 from tests.harness.pixels import extent
+from tests.harness.stores import fill
 
 WORDS = svg('<text id="word" x="100" y="100">5 µm &lt;b&gt;</text>')
 DECLARATION = '<?xml version="1.0" encoding="{}"?>\n'
@@ -170,6 +173,36 @@ def test_a_local_page_opens_with_its_assets_and_follows_them(write, show):
     with reviewer.page.context.expect_page() as opening:
         reviewer.click("a")
     expect(opening.value.locator("h2")).to_have_text("Next", timeout=15_000)
+
+
+def test_no_spelling_of_an_address_reaches_what_is_not_served(write, show, agent, tmp_path):
+    write("inner/.git/config", "keys")
+    (private := tmp_path / "private.txt").write_text("keys")
+    folder = write("inner/index.html", "An index").parent
+    (folder / "out").symlink_to(tmp_path)
+    (folder / "plain").symlink_to(folder / ".git")
+    outside = [f"/@fs{private}", f"/@fs{tmp_path}/absent.txt"]
+    reviewer = show(write("asker.html", "".join(f'<img src="{each}">' for each in outside)))
+    assert reviewer.answer.count("is outside the project") == 2
+    up = quote(os.path.relpath(private, agent.project), safe="")
+    asked = [f"/{up}", f"/{quote(str(private), safe='')}", f"/@fs/{private}", "inner/out/private.txt"]
+    asked += ["inner/plain/config", "inner/%2Egit/config", "a%00b", "%ff", "a" * 5000, "asker.html/a", "/"]
+    assert [url for url in asked if reviewer.page.evaluate(READING, url) is not False] == []
+    assert reviewer.page.evaluate(READING, "inner/") == "An index"
+
+
+def test_a_local_page_cannot_read_the_notes_and_takes_no_types_from_the_machine(start_agent, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import mimetypes; mimetypes.add_type('text/plain', '.js')")
+    agent = start_agent({"ANNOTATE_DIR": "notes", "PYTHONPATH": str(tmp_path)})
+    fill(agent.project / "notes", 1)
+    # A module runs only if it is served as a script.
+    (agent.project / "main.js").write_text("import './ran.js'")
+    (agent.project / "a.html").write_text(
+        '<script type=module src=main.js></script><img src="notes/store.json">'
+    )
+    answer = agent.call("annotate_open", url="a.html").text
+    assert "`ran.js`: There is no such file" in answer
+    assert "ANNOTATE_DIR is not served" in answer
 
 
 def test_only_a_file_under_review_reads_others(write, show, site):

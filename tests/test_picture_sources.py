@@ -188,6 +188,9 @@ def test_an_output_is_a_new_file_of_the_format_that_it_names(artist, folder):
         Image.open(facts(artist.call("image_annotate", image=source, output="OUT.JPG"))["output"]).format
         == "JPEG"
     )
+    (folder.path / ".linked.png.tmp").symlink_to(folder.path / source)
+    artist.call("image_annotate", image=folder.plain(), output="linked.png")
+    assert Image.open(folder.path / source).size == (120, 80)
     assert "names no format" in artist.refused("image_annotate", image=source, output="out.txt")
     assert "no name for a webp" in artist.refused(
         "image_annotate", image=source, output="out.png", format="webp"

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -78,17 +79,18 @@ class Access:
 
 
 class FileAccess:
-    """Takes paths as people type them, and gives them back with their links resolved."""
+    """Takes a path as people type it, or a `Path` as it stands, and gives it back with its links resolved."""
 
     def __init__(self, settings: Settings) -> None:
         self._project = settings.project
         self._allowed = [(settings.project / folder).resolve() for folder in settings.allowed_paths]
         self._usable = [settings.project, *self._allowed] if settings.has_project else self._allowed
+        self._drives = {folder.drive.lower() for folder in self._usable}
         # The state folders hold the profiles and tokens of every project.
         self._secret = [settings.profile_folder, settings.state_folder.parent]
 
-    def to_read(self, typed: str) -> Path:
-        path = self._permitted(typed)
+    def to_read(self, typed: str | Path) -> Path:
+        path = self.permitted(typed)
         if not path.is_file():
             raise AnnotateError(_not_a_file(path))
         return path
@@ -99,7 +101,7 @@ class FileAccess:
 
     def to_enter(self, typed: str) -> Path:
         """A file or a folder."""
-        path = self._permitted(typed)
+        path = self.permitted(typed)
         return path if path.is_dir() else self.to_read(typed)
 
     def to_send_away(self, typed: str) -> Path:
@@ -112,36 +114,48 @@ class FileAccess:
         return path
 
     def to_write(self, typed: str, *, overwrite: bool) -> Path:
-        path = self._permitted(typed)
+        path = self.permitted(typed)
         if path.is_dir():
             raise AnnotateError(f"{path} is a folder. Name a file in it.")
         if path.exists() and not overwrite:
             raise AnnotateError(f"{path} exists. Give another name, or overwrite=true to replace it.")
         return path
 
-    def _permitted(self, typed: str) -> Path:
-        path = self._resolved(typed)
+    def permitted(self, typed: str | Path) -> Path:
+        """Whether or not anything is there."""
+        try:
+            path = self._project / (typed if isinstance(typed, Path) else _path_from(typed))
+            # To resolve a Windows share is to sign in at its host.
+            if not path.drive.startswith("\\\\") or path.drive.lower() in self._drives:
+                path = path.resolve()
+        except (ValueError, RuntimeError, OSError) as error:
+            raise AnnotateError(
+                f"{str(typed)[:80]!r} is not a path. Give one such as shots/home.png."
+            ) from error
         if not any(map(path.is_relative_to, self._usable)):
             raise AnnotateError(f"{path} is outside the project. Add its folder to ANNOTATE_ALLOWED_PATHS.")
-        # By identity, because some file systems ignore case.
-        secret = [folder for folder in self._secret if folder.exists()]
-        if any(part.exists() and any(map(part.samefile, secret)) for part in (path, *path.parents)):
-            raise AnnotateError(f"{path} is among the browser's own files, which no tool may use.")
+        if sys.platform == "win32" and os.path.isreserved(path):
+            raise AnnotateError(f"{path} has a name that Windows reserves. Give another.")
+        if any(lies_in(path, folder) for folder in self._secret):
+            raise AnnotateError(
+                f"{path} is among the browser's own files, which no tool may use. Name another."
+            )
         return path
 
-    def _resolved(self, typed: str) -> Path:
-        """File managers copy a path in quotes or as a URL, and terminals with its spaces escaped."""
-        name = typed.strip().strip("\"'")
-        refusal = AnnotateError(f"{typed[:80]!r} is not a path. Give one such as shots/home.png.")
-        if len(name) > _LONGEST_PATH:
-            raise refusal
-        if os.name == "posix":
-            name = re.sub(r"\\([ ()&'])", r"\1", name)
-        try:
-            path = Path.from_uri(name) if name.startswith("file:") else Path(name).expanduser()
-            return (self._project / path).resolve()
-        except (ValueError, RuntimeError, OSError) as error:
-            raise refusal from error
+
+def lies_in(path: Path, folder: Path) -> bool:
+    """By identity, because some file systems ignore case."""
+    return folder.exists() and any(part.exists() and part.samefile(folder) for part in (path, *path.parents))
+
+
+def _path_from(typed: str) -> Path:
+    """File managers copy a path in quotes or as a URL, and terminals with its spaces escaped."""
+    name = typed.strip().strip("\"'")
+    if len(name) > _LONGEST_PATH:
+        raise ValueError("too long for a path")
+    if name.startswith("file:"):
+        return Path.from_uri(name)
+    return Path(re.sub(r"\\([ ()&'])", r"\1", name) if os.name == "posix" else name).expanduser()
 
 
 def _is_among(origins: str, url: str) -> bool:

@@ -2,14 +2,21 @@
 
 import os
 import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+
+_PAUSE_SECONDS = (0.002, 0.01, 0.05, 0.1, 0.3, 0.5)
 
 
 def replace(path: Path, content: bytes, *, durable: bool) -> os.stat_result:
     """Returns how the file stood as written. One writer at a time: they share one scratch file."""
     scratch = path.with_name(f".{path.name}.tmp")
     try:
-        with scratch.open("wb") as file:
+        # One that is there already may be a link to somewhere else.
+        scratch.unlink(missing_ok=True)
+        with scratch.open("xb") as file:
             if path.exists():
                 shutil.copymode(path, scratch)
             file.write(content)
@@ -17,7 +24,7 @@ def replace(path: Path, content: bytes, *, durable: bool) -> os.stat_result:
                 file.flush()
                 os.fsync(file.fileno())
         written = scratch.stat()
-        scratch.replace(path)
+        once_free(lambda: scratch.replace(path))
     finally:
         scratch.unlink(missing_ok=True)
     # A rename is durable once its folder is synced. Windows cannot open a folder, and need not.
@@ -28,3 +35,12 @@ def replace(path: Path, content: bytes, *, durable: bool) -> os.stat_result:
         finally:
             os.close(folder)
     return written
+
+
+def once_free[T](use: Callable[[], T]) -> T:
+    """Windows refuses to replace a file that a reader or a scanner has open, and the other way round."""
+    for seconds in _PAUSE_SECONDS:
+        with suppress(PermissionError):
+            return use()
+        time.sleep(seconds)
+    return use()

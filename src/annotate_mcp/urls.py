@@ -45,17 +45,17 @@ def from_typed(address: str) -> str:
 
 def of_file(name: str) -> str:
     """The address of a file that is named from the project, or whole if it lies outside."""
-    return f"{FILES_ORIGIN}/{_OUTSIDE if PurePath(name).is_absolute() else ''}{quote(name.lstrip('/'))}"
+    return f"{FILES_ORIGIN}/{_OUTSIDE if PurePath(name).is_absolute() else ''}{quote(name.removeprefix('/'))}"
 
 
 def file_of(url: str) -> str | None:
     """The name that `of_file` was given. None for a web page."""
     if not url.startswith(f"{FILES_ORIGIN}/"):
         return None
-    name = unquote(urlsplit(url).path).lstrip("/")
-    if not name.startswith(_OUTSIDE):
-        return name
-    whole = name.removeprefix(_OUTSIDE)
+    path = urlsplit(url).path.lstrip("/")
+    if not path.startswith(_OUTSIDE):
+        return unquote(path).lstrip("/")
+    whole = unquote(path.removeprefix(_OUTSIDE))
     return whole if PurePath(whole).is_absolute() else f"/{whole}"
 
 

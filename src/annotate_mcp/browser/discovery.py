@@ -11,6 +11,7 @@ import anyio
 from anyio.streams.text import TextReceiveStream
 
 from annotate_mcp.errors import AnnotateError
+from annotate_mcp.programs import find_program
 from annotate_mcp.settings import Settings
 
 Progress = Callable[[str], Awaitable[None]]
@@ -33,7 +34,7 @@ def candidates(settings: Settings) -> list[Path | str]:
         return [Path(chosen)]
     if not settings.channel:
         return []
-    found = (shutil.which(command) for command in (*_COMMANDS, _MAC_CHROMIUM))
+    found = (find_program(command) for command in (*_COMMANDS, _MAC_CHROMIUM))
     return [settings.channel, *(Path(path) for path in found if path), "msedge"]
 
 

@@ -1,6 +1,7 @@
 """`annotate-mcp demo`: the review loop on a sample app, with the terminal standing in for the agent."""
 
 import math
+import os
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from annotate_mcp.browser.discovery import has_display
 from annotate_mcp.cli.scripted import play_reviewer
 from annotate_mcp.cli.shell import HOW_TO_MARK, tell
 from annotate_mcp.errors import AnnotateError
+from annotate_mcp.media_types import media_type
 from annotate_mcp.review import Offer
 from annotate_mcp.session import Session, open_session
 from annotate_mcp.settings import Settings
@@ -57,6 +59,9 @@ def served(folder: Path) -> Iterator[int]:
     class Quiet(SimpleHTTPRequestHandler):
         def log_message(self, *_: object, **__: object) -> None:
             pass
+
+        def guess_type(self, path: str | os.PathLike[str]) -> str:
+            return media_type(Path(path))
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()

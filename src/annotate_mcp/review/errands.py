@@ -38,14 +38,15 @@ class Errands:
             with anyio.fail_after(_PATIENCE_SECONDS):
                 while not answered.exists():  # noqa: ASYNC110
                     await anyio.sleep(_LOOK_SECONDS)
-            answer = _Answer.model_validate_json(answered.read_bytes())
+            answer = _Answer.model_validate_json(files.once_free(answered.read_bytes))
         except OSError as error:
             raise AnnotateError(
                 "The process that has the review window did not answer. Try again."
             ) from error
         finally:
             for path in (asked, answered):
-                path.unlink(missing_ok=True)
+                with suppress(OSError):
+                    path.unlink()
         if answer.failed:
             raise AnnotateError(answer.said)
         return answer.said

@@ -60,7 +60,7 @@ class Roster:
         for path in self._folder.glob("*.json"):
             with suppress(OSError, ValidationError):
                 if path.stem != self.own_id and (path.stem == SHELL or self._lives(path.stem)):
-                    cards[path.stem] = Card.model_validate_json(path.read_bytes()).now()
+                    cards[path.stem] = Card.model_validate_json(files.once_free(path.read_bytes)).now()
         return cards
 
     def leave(self) -> None:

@@ -10,7 +10,7 @@ from annotate_mcp import files
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.screens.spec import NotASpecError, Spec, decoded, parse
 
-type Permit = Callable[[str], Path]
+type Permit = Callable[[Path], Path]
 """Gives the path to read, or refuses."""
 
 
@@ -23,12 +23,10 @@ class SpecFile:
 
     @classmethod
     def read(cls, path: Path, project: Path, permit: Permit = Path) -> SpecFile:
-        path = permit(str(path)).resolve()
+        path = permit(path).resolve()
         name = (path.relative_to(project) if path.is_relative_to(project) else path).as_posix()
         with naming(name):
-            spec = parse(
-                decoded(path.read_bytes()), lambda beside: permit(str(path.parent / beside)).read_bytes()
-            )
+            spec = parse(decoded(path.read_bytes()), lambda beside: permit(path.parent / beside).read_bytes())
         return cls(path, name, spec)
 
     def rewrite(self, text: str) -> bool:

@@ -2,12 +2,12 @@
 
 import os
 import re
-import shutil
 import subprocess
 import threading
 from pathlib import Path
 
 from annotate_mcp.errors import AnnotateError
+from annotate_mcp.programs import find_program
 
 _PLACE = "{file}:{line}"
 # Those with a window of their own, since the server has no terminal to lend. The first that is there is used.
@@ -23,7 +23,7 @@ _ACTIVE_IN_BATCH_FILES = re.compile(r'[&|<>^%!"\r\n]')
 def open_line(command: list[str], file: Path, line: int) -> None:
     """`command` is the setting, which may be empty. `file` is absolute, so it cannot pass for an option."""
     name, *arguments = command or [_usual_editor()]
-    if not (program := shutil.which(name)):
+    if not (program := find_program(name)):
         raise AnnotateError(f"The editor {name} was not found. Check ANNOTATE_EDITOR.")
     if not any("{file}" in argument for argument in arguments):
         arguments += _ARGUMENTS.get(Path(program).stem.lower(), ("{file}",))
@@ -47,6 +47,6 @@ def open_line(command: list[str], file: Path, line: int) -> None:
 def _usual_editor() -> str:
     preferred = (word for name in ("VISUAL", "EDITOR") for word in os.environ.get(name, "").split()[:1])
     for name in (*preferred, *_ARGUMENTS):
-        if Path(name).stem.lower() in _ARGUMENTS and shutil.which(name):
+        if Path(name).stem.lower() in _ARGUMENTS and find_program(name):
             return name
     raise AnnotateError("No editor is known. Set ANNOTATE_EDITOR to its command, such as code or zed.")

@@ -43,7 +43,7 @@ class Listing:
         inner = []
         for name in sorted(entries)[: self._room]:
             self._room -= 1
-            if name.startswith(".") or name in _FOREIGN:
+            if name.startswith(".") or name in _FOREIGN or entries[name].is_junction():
                 continue
             if entries[name].is_dir(follow_symlinks=False):
                 if not _is_ignored(f"{folder}{name}/", rules):
@@ -57,7 +57,7 @@ class Listing:
         if path.is_symlink() or not path.is_file():
             return ()
         rules = GitIgnoreSpec.from_lines([])
-        for line in path.read_text(encoding="utf-8", errors="replace").splitlines():
+        for line in path.read_text(encoding="utf-8-sig", errors="replace").splitlines():
             with suppress(ValueError):  # Git passes over a faulty pattern too.
                 rules += GitIgnoreSpec.from_lines([line])
         return ((folder, rules),)

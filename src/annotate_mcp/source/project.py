@@ -24,6 +24,7 @@ _TEMPLATES = (
 )
 _STYLES = "css scss sass less styl pcss"
 _ENDINGS = tuple(f".{ending}" for ending in f"{_SCRIPTS} {_TEMPLATES} {_STYLES} cshtml razor".split())
+_DRIVE = re.compile(r"^/[a-z]:")
 # An origin, or what a bundler puts before a path.
 _PREFIX = re.compile(r"^(?:[a-z][\w+.-]+://[^/]*)?(?:/@fs|/?\[project\]|/\([\w-]+\)(?=/\./))?")
 
@@ -122,7 +123,8 @@ def is_installed(path: str) -> bool:
 
 def _path_in(claim: str) -> str:
     path = _PREFIX.sub("", unquote(claim.partition("?")[0]).replace("\\", "/"))
-    return posixpath.normpath("/" + path.lstrip("/"))
+    # Tools on Windows give a drive's letter in either case.
+    return _DRIVE.sub(lambda drive: drive[0].upper(), posixpath.normpath("/" + path.lstrip("/")))
 
 
 def _end_alike(one: str, other: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from annotate_mcp.review.sources import Line, Source
+from annotate_mcp.source.edits import lines_of
 from annotate_mcp.source.origins import Origins, Position, lines_now
 from annotate_mcp.source.project import File, Project
 from annotate_mcp.source.search import guess_among
@@ -34,7 +35,7 @@ def source_of(rule: Rule, project: Project, origins: Origins) -> Source | None:
         return _one_of(lines_now(project, original) or [], is_known=True)
     if sheet.is_inline and not rule.file:
         return _one_of(_written_in(list(project.files()), rule), is_known=False)
-    text = origins.text_of(sheet)
+    text = "\n".join(lines_of(origins.text_of(sheet)))  # As a file is read, whatever its line ends.
     files = project.meant_by(rule.file or sheet.url, text)
     served_whole = [file for file in files if file.text.count(text) == 1]
     lines = [

@@ -23,6 +23,8 @@ class Versions:
 
     def path_of(self, name: str) -> Path | None:
         """A store can come with a repository, so even its paths are checked."""
+        if Path(name).anchor:
+            return None
         path = (self._root / name).resolve()
         return path if path.is_relative_to(self._root) and path.is_file() else None
 

@@ -1,6 +1,5 @@
 """Streamable HTTP, for the programs of this machine that hold the token."""
 
-import os
 import secrets
 import socket
 import sys
@@ -20,7 +19,7 @@ async def serve_http(server: MCPServer[None], port: int, settings: Settings) -> 
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
+        reason = str(error.strerror).partition(" (while")[0]
         raise AnnotateError(f"Cannot listen on port {port} ({reason}). Give --http another.") from error
     with listener:
         shown = "<ANNOTATE_HTTP_TOKEN>" if settings.http_token.strip() else token

@@ -36,7 +36,7 @@ class LiveFile:
         self._shelf = shelf
         self._services = services
         self._is_busy = is_busy
-        self._site = Site(shelf, services.files)
+        self._site = Site(shelf, services.files, services.store.folder)
         self._has_come = False
         self._turn = anyio.Lock()
         # A redraw may have gone to the document before this one.

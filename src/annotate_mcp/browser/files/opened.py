@@ -87,7 +87,7 @@ class OpenFile:
 
     def _content(self) -> Figure | None:
         # It may have become a link to somewhere else.
-        if not (content := read_file(self._access.to_read(self.path.as_uri()))):
+        if not (content := read_file(self._access.to_read(self.path))):
             raise AnnotateError("It is empty. Save it again.")
         suffix = self.path.suffix.lower()
         return None if suffix in PAGES else figure_of(content, suffix)

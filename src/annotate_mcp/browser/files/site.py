@@ -1,6 +1,5 @@
 """Answers a tab's requests for files. Nothing listens on a port, so no other tab or program can ask."""
 
-import mimetypes
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,18 +10,19 @@ import anyio
 from playwright.async_api import Error, Frame, Request, Route
 
 from annotate_mcp import urls
-from annotate_mcp.access import FileAccess
+from annotate_mcp.access import FileAccess, lies_in
 from annotate_mcp.browser.files.figure import read_file
 from annotate_mcp.browser.files.opened import SHOWN, OpenFile
 from annotate_mcp.browser.files.shelf import Shelf
 from annotate_mcp.browser.files.viewer import viewer_page, viewer_policy
 from annotate_mcp.errors import AnnotateError
+from annotate_mcp.media_types import media_type
 
 
 class Site:
     """For one tab."""
 
-    def __init__(self, shelf: Shelf, access: FileAccess) -> None:
+    def __init__(self, shelf: Shelf, access: FileAccess, marks_folder: Path) -> None:
         self.file: OpenFile | None = None
         """The one that the tab was last given."""
         self.served = 0
@@ -31,6 +31,7 @@ class Site:
         """The revision that it has been brought to since."""
         self._shelf = shelf
         self._access = access
+        self._marks_folder = marks_folder
 
     async def answer(self, route: Route) -> None:
         request = route.request
@@ -72,7 +73,7 @@ class Site:
             page = viewer_page(file.name, file.figure, nonce)
             await _send(route, page, "text/html", policy=viewer_policy(nonce))
         else:
-            await self._send_file(route, self._access.to_read(file.path.as_uri()))
+            await self._send_file(route, file.path)
 
     async def _send_asset(self, route: Route) -> None:
         url = route.request.url
@@ -84,28 +85,39 @@ class Site:
             raise
 
     async def _send_file(self, route: Route, path: Path) -> None:
-        kind = mimetypes.guess_file_type(path)[0] or "application/octet-stream"
-        content = await anyio.to_thread.run_sync(read_file, path)
+        kind = media_type(path)
+        content = await anyio.to_thread.run_sync(read_file, self._access.to_read(path))
         # From a server, a browser takes a page that names no encoding for Windows-1252.
         is_undeclared = kind == "text/html" and b"charset" not in content[:1024].lower()
         await _send(route, content, f"{kind}; charset=utf-8" if is_undeclared else kind)
 
     def _find(self, url: str) -> Path:
+        """Nothing is looked at, or followed, that may not be served: a page could learn of it that way."""
         folder = self.file.path.parent if self.file else self._shelf.project
-        paths = [path / "index.html" if path.is_dir() else path for path in self._meanings(url, folder)]
-        path = next((path for path in paths if path.is_file()), paths[0])
+        plainest, *others = self._meanings(url, folder)
+        found = None
+        for meaning in (plainest, *others):
+            with suppress(AnnotateError):
+                if (path := self._servable(meaning, folder)).is_file():
+                    found = path
+                    break
+        wanted = found or self._servable(plainest, folder)
         if self.file:
-            self.file.uses(path)
-        if not path.is_file():
-            raise AnnotateError("There is no such file.")
-        found = self._access.to_read(path.as_uri())
-        # A page's scripts can ask for anything, and hidden files hold keys.
-        steps = (
-            found.relative_to(folder, walk_up=True).parts if found.anchor == folder.anchor else found.parts
-        )
-        if any(step.startswith(".") and step != ".." for step in steps):
-            raise AnnotateError("Hidden files are not served.")
+            self.file.uses(wanted)
+        if not found:
+            raise AnnotateError("There is no such file. Make it, or correct the address.")
         return found
+
+    def _servable(self, meaning: Path, folder: Path) -> Path:
+        """A page's scripts can ask for anything. Hidden files hold keys, and the marks' folder notes."""
+        path = meaning / "index.html" if self._access.permitted(meaning).is_dir() else meaning
+        real = self._access.permitted(path)
+        steps = real.relative_to(folder, walk_up=True).parts if real.anchor == folder.anchor else real.parts
+        if any(step.startswith(".") and step != ".." for step in steps):
+            raise AnnotateError("Hidden files are not served. Give it a path with no leading dot.")
+        if lies_in(real, self._marks_folder) and not lies_in(folder, self._marks_folder):
+            raise AnnotateError("What is in ANNOTATE_DIR is not served. Copy it elsewhere.")
+        return path
 
     def _meanings(self, url: str, folder: Path) -> Iterator[Path]:
         """`/assets/app.js` starts at a site's root, which may be any folder around the file."""
