@@ -127,7 +127,7 @@ class Lookups:
 
     def open(self, source: Source | None) -> None:
         if not (source and (file := self._versions.path_of(source.file))):
-            raise AnnotateError("That file is not in the project any more.")
+            raise AnnotateError("That file is not in the project any more. Mark the element again.")
         open_line(self._settings.editor, file, source.line)
 
     @cached_property

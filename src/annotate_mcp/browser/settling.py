@@ -3,7 +3,9 @@
 from contextlib import suppress
 
 import anyio
-from playwright.async_api import Error, Page, Request
+from playwright.async_api import Error, Page
+
+from annotate_mcp.browser.traffic import requests_of
 
 STILL_SECONDS = 0.3
 _MOST_SECONDS = 3
@@ -32,32 +34,18 @@ _STILLNESS = """([still, most]) => new Promise((resolve) => {
 
 async def settle(page: Page, still_seconds: float = STILL_SECONDS) -> bool:
     """Until nothing loads or animates and the document is still. Returns whether anything happened."""
-    loading: set[Request] = set()
     stirred = False
-
-    def on_request(request: Request) -> None:
-        if request.resource_type not in _NEVER_ENDING:
-            loading.add(request)
-
-    def on_end(request: Request) -> None:
-        loading.discard(request)
-
-    listeners = {"request": on_request, "requestfinished": on_end, "requestfailed": on_end}
-    page.on("request", on_request)
-    page.on("requestfinished", on_end)
-    page.on("requestfailed", on_end)
-    try:
-        with anyio.move_on_after(_MOST_SECONDS):
-            while not page.is_closed():
-                # A reload ends the script.
-                with suppress(Error):
-                    stirred |= (
-                        await page.evaluate(_STILLNESS, [still_seconds * 1000, _MOST_SECONDS * 1000]) is True
-                    )
-                    if not loading:
-                        return stirred
-                stirred, still_seconds = True, STILL_SECONDS
-        return True
-    finally:
-        for event, listener in listeners.items():
-            page.remove_listener(event, listener)
+    with (
+        requests_of(page, lambda kind: kind not in _NEVER_ENDING) as requests,
+        anyio.move_on_after(_MOST_SECONDS),
+    ):
+        while not page.is_closed():
+            # A reload ends the script.
+            with suppress(Error):
+                stirred |= (
+                    await page.evaluate(_STILLNESS, [still_seconds * 1000, _MOST_SECONDS * 1000]) is True
+                )
+                if all(requests.values()):
+                    return stirred
+            stirred, still_seconds = True, STILL_SECONDS
+    return True

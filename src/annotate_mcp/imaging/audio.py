@@ -53,7 +53,9 @@ def clip_audio(
                 file.writeframesraw(samples)
             written = file.tell()
     if not written:
-        raise AnnotateError(f"There is no sound from {start:g} s on. The file may be cut short.")
+        raise AnnotateError(
+            f"There is no sound from {start:g} s on. The file may be cut short. Give an earlier start."
+        )
     return AudioClip(buffer.getvalue(), start, written / rate, rate, channels, round(length, 3))
 
 

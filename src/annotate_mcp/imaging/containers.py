@@ -71,9 +71,11 @@ def duration(container: InputContainer, stream: Stream) -> float:
 def stretch(start: float, end: float | None, length: float) -> tuple[float, float]:
     """The part that was asked for, as far as the file goes."""
     if not 0 <= start < length:
-        raise AnnotateError(f"The start, {start:g} s, is outside the file, which lasts {length:g} s.")
+        raise AnnotateError(
+            f"The start, {start:g} s, is outside the file, which lasts {length:g} s. Give one within it."
+        )
     if end is not None and end <= start:
-        raise AnnotateError(f"The end, {end:g} s, is not after the start, {start:g} s.")
+        raise AnnotateError(f"The end, {end:g} s, is not after the start, {start:g} s. Give a later one.")
     return start, length if end is None else min(end, length)
 
 

@@ -85,7 +85,8 @@ def _jpeg_within(image: Image.Image, most_bytes: int) -> Encoded:
     size = foretold(*_THRIFTY_JPEG)
     while True:
         if size > most_bytes:
-            image = scaled(image, 0.95 * (most_bytes / size) ** 0.5)
+            # With a margin, because a smaller picture has more detail to the pixel.
+            image = scaled(image, 0.9 * (most_bytes / size) ** 0.5)
         encoded = _jpeg(image, *_THRIFTY_JPEG)
         if (size := len(encoded.data)) <= most_bytes or max(image.size) <= 16:
             return encoded

@@ -86,7 +86,7 @@ def _video_of(container: av.container.InputContainer) -> VideoStream:
     is_cover = av.stream.Disposition.attached_pic
     stream = next((each for each in container.streams.video if not each.disposition & is_cover), None)
     if not stream or not stream.cctx:
-        raise AnnotateError("The file has no video that can be read. For its sound, clip the audio.")
+        raise AnnotateError("The file has no video that can be read. For its sound, use audio_clip.")
     if stream.cctx.width * stream.cctx.height > MAX_PIXELS:
         raise AnnotateError(
             f"Its frames have more than {MAX_PIXELS // 1_000_000} million pixels. Scale it down."

@@ -134,7 +134,7 @@ def _sent(mark: Mark) -> Mark:
 def _only(state: State, mark_id: int) -> Mark:
     if mark := next((mark for mark in state.marks if mark.id == mark_id), None):
         return mark
-    raise AnnotateError(f"Mark {mark_id} has been deleted meanwhile.")
+    raise AnnotateError(f"Mark {mark_id} has been deleted meanwhile. Mark the spot again.")
 
 
 def _now() -> datetime:

@@ -23,7 +23,9 @@ _STORED = re.compile(r"\{\s*/\*\s*annot:(snapshot|attributes)\b(.*?)\*/\s*\}", r
 
 class NotASpecError(AnnotateError):
     def __init__(self) -> None:
-        super().__init__("It has no front matter with an annot: block, so it is no screen spec.")
+        super().__init__(
+            "It has no front matter with an annot: block, so it is no screen spec. Name another."
+        )
 
 
 @dataclass(frozen=True)

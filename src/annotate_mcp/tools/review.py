@@ -10,6 +10,7 @@ from mcp.types import CallToolResult, TextContent
 from pydantic import BeforeValidator, Field
 
 from annotate_mcp import clients
+from annotate_mcp.browser.driving.options import Side
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import Offer, StatusFilter
 from annotate_mcp.review.models import Mark
@@ -23,7 +24,6 @@ lazy from annotate_mcp.browser.compare_view import compare_view
 lazy from annotate_mcp.browser.views import mark_view, page_view
 
 MarkIds = Annotated[list[int], BeforeValidator(lambda ids: ids if isinstance(ids, list) else [ids])]
-Side = Annotated[int, Field(ge=100, le=8000)]
 
 
 def review_tools(session: Session, settings: Settings) -> list[Tool]:

@@ -1,17 +1,18 @@
 """Waits for what an action sets off, and says what has changed."""
 
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 
 import anyio
-from playwright.async_api import Error, Page, Request
+from playwright.async_api import Error
 
 from annotate_mcp.browser.driving.agent_tab import AgentTab
 from annotate_mcp.browser.driving.facts import Changes
 from annotate_mcp.browser.driving.headless import LOAD_SECONDS, Headless
 from annotate_mcp.browser.driving.page import LivePage
 from annotate_mcp.browser.driving.waiting import holds_within, was_closed
+from annotate_mcp.browser.traffic import requests_of
 from annotate_mcp.errors import AnnotateError
 
 # A request that takes longer may be one that is meant to stay open.
@@ -30,7 +31,7 @@ async def carry_out(action: Action, page: LivePage, headless: Headless, *, is_qu
         said = [await action(page)]
     else:
         await page.patience.until(lambda: page.top.ask(None, "watch"))
-        with _requests_of(tab.page) as requests:
+        with requests_of(tab.page, lambda kind: kind in ("fetch", "xhr")) as requests:
             said = [await action(page)]
             changes = await _changes(page, tab)
             if requests:
@@ -80,27 +81,3 @@ async def _changes(page: LivePage, tab: AgentTab) -> Changes:
             except Error as error:
                 return Changes(is_closing=was_closed(error))
     return Changes()
-
-
-@contextmanager
-def _requests_of(page: Page) -> Iterator[dict[Request, bool]]:
-    """The requests that its scripts start, and whether each has ended."""
-    requests: dict[Request, bool] = {}
-
-    def on_start(request: Request) -> None:
-        if request.resource_type in ("fetch", "xhr"):
-            requests[request] = False
-
-    def on_end(request: Request) -> None:
-        if request in requests:
-            requests[request] = True
-
-    page.on("request", on_start)
-    page.on("requestfinished", on_end)
-    page.on("requestfailed", on_end)
-    try:
-        yield requests
-    finally:
-        page.remove_listener("request", on_start)
-        page.remove_listener("requestfinished", on_end)
-        page.remove_listener("requestfailed", on_end)

@@ -162,7 +162,8 @@ async def _guarded(seconds: float, headless: Headless | None) -> AsyncIterator[N
     except TimeoutError:
         if headless:
             await headless.close_tabs()
-        raise AnnotateError("The page is not responding. Open it again.") from None
+        advice = "Open it again" if headless else "Ask the reviewer to reload it"
+        raise AnnotateError(f"The page is not responding. {advice}.") from None
     except AnnotateError as error:
         # The tab's own limit has run out first. Left open, it would hang the next page too.
         if headless and isinstance(error.__cause__, TimeoutError):

@@ -150,8 +150,10 @@ class LivePage:
         except Missing as missing:
             assert isinstance(target, Query)
             nearest = _most_like(target.words, await self.listing())
-            lines = [f"{missing} Nearest:", *(each.line() for each in nearest)] if nearest else [str(missing)]
-            raise AnnotateError("\n".join(lines)) from None
+            advice = "Nearest:" if nearest else 'page_inspect with kind="aria" shows what is there.'
+            raise AnnotateError(
+                "\n".join([f"{missing} {advice}", *(each.line() for each in nearest)])
+            ) from None
 
     async def narrowed(self, query: Query, scope: Target | None) -> Query:
         """The query, for only the scope and what is in it."""

@@ -109,7 +109,11 @@ async def screenshot(
 
 
 def _out_of_view(page: LivePage, match: Match | None, for_review: str) -> AnnotateError:
-    advice = f"The reviewer's page is never scrolled. {for_review}" if page.is_reviewers else "Show it first"
+    advice = (
+        f"The reviewer's page is never scrolled. {for_review}"
+        if page.is_reviewers
+        else "Open or scroll what it is in"
+    )
     return AnnotateError(f"{match} is out of view. {advice}.")
 
 
