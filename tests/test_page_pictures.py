@@ -32,6 +32,12 @@ def test_an_element_in_a_frame_far_down_is_brought_into_view(drive, site):
     assert page.picture(target=".inner").getcolors() == [(4000, GREEN)]
 
 
+def test_a_tall_picture_is_shown_at_a_size_that_models_take(drive):
+    page = drive("<div style='height:9000px'></div>", width=200)
+    [picture] = page.flow({"action": "screenshot_viewport", "full_page": True}).pictures
+    assert picture.height == 7800
+
+
 def test_a_page_too_tall_for_one_picture_is_refused(drive):
     page = drive("<div style='height:20000px'></div>")
     assert "one picture holds 16,000 px" in page.refused("page_screenshot", full_page=True)
@@ -98,6 +104,19 @@ WRITTEN_BACKWARDS = [
     "body{direction:rtl;contain:style}",
     "body{direction:rtl;container-type:inline-size}",
 ]
+
+
+def test_a_redaction_covers_the_frames_that_it_cannot_search(agent, visit, site):
+    inner = block("secret", 20, 20, "red")
+    reviewer = visit(f"""{block("secret", 10, 10, "red")}{block("kept", 500, 10, "blue")}
+        <iframe src={site.page(inner, host="unsearched.test")}></iframe><p id=host></p>
+        <script>host.attachShadow({{ mode: 'closed' }}).innerHTML = '<iframe src={site.page(inner)}></iframe>'</script>""")
+    reviewer.page.wait_for_load_state()
+    answer = agent.call("page_screenshot", window="review", redactions=SECRET)
+    [picture] = answer.pictures
+    assert (extent(picture, RED), bool(extent(picture, BLUE))) == (None, True)
+    assert "covered whole: 2 frames" in answer.text
+    assert extent(picture, BLACK)[2] < 500
 
 
 def overflowing_page(style):
