@@ -21,9 +21,9 @@ RECORD = """() => {
 STOP = "() => { const times = frameTimes; frameTimes = null; return times }"
 
 
-def fill_with_marks(reviewer):
+def fill_with_marks(reviewer, count):
     """Pins, and every fifth a ring, in a grid over the viewport."""
-    for index in range(MARKS):
+    for index in range(count):
         x, y = 40 + index % 20 * 61, 70 + index // 20 * 62
         if index % 5:
             reviewer.take("Comment")
@@ -36,7 +36,7 @@ def fill_with_marks(reviewer):
         reviewer.write("x")
         reviewer.save()
     reviewer.keyboard.press("Escape")
-    until(lambda: len(reviewer.shown()) == MARKS)
+    until(lambda: len(reviewer.shown()) == count)
 
 
 def frames_during(reviewer, step):
@@ -56,7 +56,7 @@ def main():
         mouse, agent = reviewer.mouse, reviewer.agent
         agent.call("annotate_open", url=site.url("/production/tables.html"))
         reviewer.page.wait_for_load_state("networkidle")
-        fill_with_marks(reviewer)
+        fill_with_marks(reviewer, MARKS)
 
         def wander(elapsed):
             mouse.move(640 + 400 * math.cos(elapsed * 3), 360 + 240 * math.sin(elapsed * 4))

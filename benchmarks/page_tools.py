@@ -16,7 +16,7 @@ from benchmarks.peers import (
     VISUAL_ANNOTATION,
     peer_server,
     playwright_mcp_command,
-    python_peer,
+    visual_annotation_command,
 )
 from benchmarks.rig import browser_path, heading, row, scratch_folder, third_party_site
 from tests.harness.agent import OFFLINE, connected_agent
@@ -26,15 +26,6 @@ JOBS = ("open", "list", "screenshot", "highlight", "click", "fill")
 PAGES = {"form": ("Messages", "#projectName"), "login": ("Google", "#email")}
 # No agent calls again sooner, and one server's trailing work must not be charged to the next.
 THINKING_SECONDS = 0.3
-
-# That server has no option for the browser that it starts.
-WITH_BROWSER = """
-import functools, json, sys
-from playwright.async_api import BrowserType
-from visual_annotation_mcp.server import main
-BrowserType.launch = functools.partialmethod(BrowserType.launch, **json.loads(sys.argv[1]))
-main()
-"""
 
 
 def ours(call, url, words, field):
@@ -63,8 +54,7 @@ def visual_annotation(call, url, words, field):
 
 
 def servers(stack, folder):
-    launch = {"executable_path": str(browser_path()), "args": OFFLINE}
-    options = {"executablePath": launch["executable_path"], "args": OFFLINE, "chromiumSandbox": False}
+    options = {"executablePath": str(browser_path()), "args": OFFLINE, "chromiumSandbox": False}
     (config := folder / "config.json").write_text(json.dumps({"browser": {"launchOptions": options}}))
     node = [
         *playwright_mcp_command(),
@@ -74,12 +64,11 @@ def servers(stack, folder):
         "--config",
         config,
     ]
-    python = [python_peer(VISUAL_ANNOTATION, "python"), "-c", WITH_BROWSER, json.dumps(launch)]
-    annotate = connected_agent(folder / "project", {"ANNOTATE_BROWSER": launch["executable_path"]})
+    annotate = connected_agent(folder / "project", {"ANNOTATE_BROWSER": str(browser_path())})
     return {
         ours: stack.enter_context(annotate),
         playwright_mcp: stack.enter_context(peer_server(node, folder)),
-        visual_annotation: stack.enter_context(peer_server(python, folder)),
+        visual_annotation: stack.enter_context(peer_server(visual_annotation_command(), folder)),
     }
 
 

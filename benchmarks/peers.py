@@ -1,5 +1,6 @@
 """Other people's servers, installed from their registries into `.tools/peers`."""
 
+import json
 import os
 import socket
 import subprocess
@@ -11,7 +12,8 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from tests.harness.agent import Agent
+from benchmarks.rig import browser_path
+from tests.harness.agent import OFFLINE, Agent
 from tests.harness.node import npm
 
 KEPT = Path(__file__).parents[1] / ".tools"
@@ -21,6 +23,15 @@ ANNOT_ANNOTATOR = "@ingcreators/annot-annotator@0.7.0"
 ANNOTOOLS = "annotools[media]==0.1.0"
 PLAYWRIGHT_MCP = "@playwright/mcp@0.0.88"
 VISUAL_ANNOTATION = "visual-annotation-mcp==0.1.0"
+
+# That server has no option for the browser that it starts.
+_WITH_BROWSER = """
+import functools, json, sys
+from playwright.async_api import BrowserType
+from visual_annotation_mcp.server import main
+BrowserType.launch = functools.partialmethod(BrowserType.launch, **json.loads(sys.argv[1]))
+main()
+"""
 
 
 def python_peer(requirement, program):
@@ -48,6 +59,15 @@ def agentation_command():
     program = node_peer(AGENTATION) / "node_modules/agentation-mcp/dist/cli.js"
     # Its store in memory is its fastest, and leaves the home folder alone.
     return ["env", "AGENTATION_STORE=memory", "node", program, "server", "--port", str(port)], port
+
+
+def annotools_command():
+    return ["env", "FASTMCP_CHECK_FOR_UPDATES=off", python_peer(ANNOTOOLS, "annotools")]
+
+
+def visual_annotation_command():
+    launch = {"executable_path": str(browser_path()), "args": OFFLINE}
+    return [python_peer(VISUAL_ANNOTATION, "python"), "-c", _WITH_BROWSER, json.dumps(launch)]
 
 
 def playwright_mcp_command():

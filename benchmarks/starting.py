@@ -14,7 +14,7 @@ from tests.harness import stores
 from tests.harness.agent import OFFLINE, command_line, connected_agent, server_environment
 from tests.harness.display import private_display
 
-ROUNDS = 15
+ROUNDS = 11
 BARE_SERVER = "from mcp.server.mcpserver import MCPServer; MCPServer('bare').run()"
 LIBRARIES = "from pydantic import BaseModel; import anyio, asyncio, filelock, jinja2, typer"
 GREETING = [
@@ -51,8 +51,8 @@ def servers(folder):
         "A bare SDK server": [sys.executable, "-c", BARE_SERVER],
         "Annotate": [sys.executable, "-m", "annotate_mcp"],
         "Annotate, `--tools review`": [sys.executable, "-m", "annotate_mcp", "--tools", "review"],
-        peers.VISUAL_ANNOTATION: [peers.python_peer(peers.VISUAL_ANNOTATION, "visual-annotation-mcp")],
-        peers.ANNOTOOLS: [peers.python_peer(peers.ANNOTOOLS, "annotools")],
+        peers.VISUAL_ANNOTATION: peers.visual_annotation_command(),
+        peers.ANNOTOOLS: peers.annotools_command(),
         peers.AGENTATION: peers.agentation_command()[0],
         peers.PLAYWRIGHT_MCP: peers.playwright_mcp_command(),
     }

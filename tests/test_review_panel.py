@@ -87,6 +87,24 @@ def test_with_nothing_open_the_send_chord_is_the_pages_own_in_its_fields(visit, 
     reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
 
 
+def test_a_chord_whose_key_is_never_let_go_as_on_a_mac_asks_for_a_second_press(visit, agent):
+    reviewer = visit(BUTTONS)
+    reviewer.pin("#save")
+    reviewer.keyboard.press("Escape")
+    reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
+    reviewer.keyboard.down("Meta")
+    reviewer.keyboard.down("Enter")
+    reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus()"))
+    reviewer.keyboard.up("Meta")
+    expect(reviewer.panel.get_by_role("status")).to_contain_text("once more to send")
+    assert agent.field("status") == ["draft"]
+    # Playwright counts a key that it has not let go as repeating.
+    reviewer.keyboard.press("Meta+NumpadEnter")
+    reviewer.until(lambda: agent.field("status") == ["sent"])
+    reviewer.page.goto("about:blank")
+    reviewer.keyboard.up("Enter")
+
+
 def test_a_resolved_mark_looks_resolved_and_shows_the_agents_note(visit, agent):
     reviewer = visit(BUTTONS)
     fixed, declined = reviewer.pin("#save"), reviewer.pin("#cancel")

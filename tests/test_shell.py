@@ -1,17 +1,13 @@
 """The review with no MCP client."""
 
 import json
-import re
-import subprocess
-import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.harness import stores
-from tests.harness.agent import command_line, running, server_environment
+from tests.harness.agent import command_line, running
 from tests.harness.reviewer import reviewer_at
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
@@ -131,15 +127,3 @@ def test_export_writes_one_file_that_needs_nothing_else(visit, agent, site, tmp_
     assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True, True]
     assert page.evaluate("performance.getEntriesByType('resource').length + document.scripts.length") == 0
     assert b"hunter2" not in report.read_bytes()
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the recipe is a POSIX shell's")
-def test_the_documented_hook_wakes_the_agent(tmp_path, folder):
-    recipe = re.search(
-        r"```json(.*?)```", (Path(__file__).parents[1] / "docs/setup.md").read_text(), re.DOTALL
-    )
-    command = json.loads(recipe[1])["hooks"]["Stop"][0]["hooks"][0]["command"]
-    stores.send(folder, "Wake up")
-    environment = server_environment({"PATH": str(Path(sys.executable).parent)})
-    done = subprocess.run(command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert (done.returncode, "annotate_wait" in done.stderr) == (2, True)

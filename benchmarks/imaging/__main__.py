@@ -90,13 +90,12 @@ def main():
             folder.mkdir(parents=True, exist_ok=True)
             for make in (inputs.screenshots, inputs.photographs, inputs.videos):
                 make(folder)
-        program = peers.python_peer(peers.ANNOTOOLS, "annotools")
         heading("Job", "Peer, ms", "Library", "Tool over stdio")
         races(
             folder,
             stack.enter_context(connected_agent(folder, {})),
             stack.enter_context(annot_annotator(folder)),
-            stack.enter_context(peers.peer_server([program], folder)),
+            stack.enter_context(peers.peer_server(peers.annotools_command(), folder)),
         )
         print(f"\nComparing two 50 MP pictures, the server's peak is {peak_megabytes(folder):.0f} MB.")
 

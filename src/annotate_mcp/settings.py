@@ -30,7 +30,10 @@ def _tool_sets(value: str | list[str]) -> list[str]:
 
 
 def _split_arguments(value: str | list[str]) -> list[str]:
-    return shlex.split(value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    # On Windows a backslash is part of a path, and escapes nothing.
+    return shlex.split(value.replace("\\", "\\\\") if os.name == "nt" else value)
 
 
 def _current_project() -> Path:

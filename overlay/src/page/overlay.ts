@@ -1,4 +1,4 @@
-import { isMarkingTool, needsPanelKey, type Shortcut, type ToolName } from "../keys";
+import { isMarkingTool, type Shortcut, type ToolName } from "../keys";
 import type { FromPanel, Mode } from "../messages";
 import { isTop, listen, nextFrame } from "./builtins";
 import { Focus } from "./focus";
@@ -94,7 +94,7 @@ export class Overlay {
   takeShortcut(shortcut: Shortcut, isInTextField: boolean): boolean {
     const isOurs = this.#mode.isEngaged || (shortcut === "send" && this.#mode.canSend && !isInTextField);
     if (!this.#link.isConnected || (["escape", "send", "undo"].includes(shortcut) && !isOurs)) return false;
-    if (!needsPanelKey(shortcut)) this.#link.send({ type: "shortcut", shortcut });
+    this.#link.send({ type: "shortcut", shortcut });
     // Taken at once, so that the page hears no blur and the very next click is already a mark.
     if (isMarkingTool(shortcut)) this.#setMode({ ...this.#mode, tool: shortcut, isEngaged: true });
     if (shortcut !== "escape") this.focus.lend();

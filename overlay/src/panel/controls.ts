@@ -6,6 +6,7 @@ import { Linking } from "./linking";
 import type { Page } from "./page";
 import { Review } from "./review";
 import type { Server } from "./server";
+import { withControl } from "./wording";
 
 /** How far a key may outrun the page side's message about it. */
 const KEY_MILLISECONDS = 2000;
@@ -25,6 +26,8 @@ export class Controls {
   /** While Shift gathers places, the note box steps aside. */
   readonly isGathering = signal(false);
   isShiftDown = false;
+  /** A chord that the page side has told of, and that counts only once the panel hears its key. */
+  unheard: "send" | "undo" | null = null;
   readonly #isSending = signal(false);
   #touchedAt = Number.NEGATIVE_INFINITY;
 
@@ -50,14 +53,15 @@ export class Controls {
 
   /** Whether Esc has something to close, and so whether the other keys without Alt are ours too. */
   get isEngaged(): boolean {
-    const offersUndo = this.review.notices.current.value?.kind === "undoable";
+    const notice = this.review.notices.current.value?.kind;
     return (
       !!this.tool.value ||
       !!this.drafts.open.value ||
       this.linking.isOn ||
       this.isListOpen.value ||
       this.#isSending.value ||
-      offersUndo
+      notice === "undoable" ||
+      notice === "again"
     );
   }
 
@@ -69,11 +73,20 @@ export class Controls {
   }
 
   perform(shortcut: Shortcut): void {
+    this.unheard = null;
     if (shortcut === "escape") this.#closeInnermost();
     else if (shortcut === "send") void this.send();
     else if (shortcut === "undo") void this.review.undo();
     else if (shortcut === "review") this.toggleList();
     else this.take(shortcut);
+  }
+
+  /** The panel has the keyboard by now, and hears the second press. */
+  askForUnheard(): void {
+    if (!this.unheard) return;
+    const key = withControl(this.unheard === "send" ? "Enter" : "Z");
+    this.review.notices.show({ kind: "again", text: `Press ${key} once more to ${this.unheard}.` });
+    this.unheard = null;
   }
 
   /** On the page side's word. If a person pressed the key, the panel hears it let go, and may have already. */

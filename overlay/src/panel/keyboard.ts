@@ -46,7 +46,13 @@ export function listenToKeys(controls: Controls): void {
     controls.touched();
     if (event.key === "Shift") endGathering();
     if (event.code === PASS_THROUGH) controls.page.send({ type: "pass", isOn: false });
-    if (pressedHere.delete(event.code)) return;
+    const wasPressedHere = pressedHere.delete(event.code);
+    // macOS reports no key as let go while Command is held.
+    if (event.key === "Meta") {
+      pressedHere.clear();
+      controls.askForUnheard();
+    }
+    if (wasPressedHere) return;
     const wasHeld = (key: string): boolean =>
       event.getModifierState(key) || (letGo?.key === key && event.timeStamp - letGo.at < CHORD_MILLISECONDS);
     const { code, key, shiftKey } = event;

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 
 export interface Notice {
-  kind: "done" | "undoable" | "asking" | "asleep" | "error";
+  kind: "done" | "undoable" | "asking" | "again" | "asleep" | "error";
   text: string;
 }
 
@@ -11,6 +11,7 @@ export const SECOND_PRESS_MILLISECONDS = 4000;
 const MILLISECONDS: Partial<Record<Notice["kind"], number>> = {
   done: 3000,
   asking: SECOND_PRESS_MILLISECONDS,
+  again: SECOND_PRESS_MILLISECONDS,
   undoable: 6000,
 };
 

@@ -34,6 +34,8 @@ async function consider(message: FromPage, controls: Controls): Promise<void> {
       if (isMarkingTool(message.shortcut)) controls.takeAsTold(message.shortcut);
       else if (message.shortcut === "review" || message.shortcut === "escape")
         controls.perform(message.shortcut);
+      else if (message.shortcut === "send" || message.shortcut === "undo")
+        controls.unheard = message.shortcut;
       break;
     case "placed":
       await place(message, controls);

@@ -48,7 +48,7 @@ def serve(
     http_token: Annotated[str | None, typer.Option(help="The bearer token for --http.")] = None,
     headless: Annotated[bool | None, typer.Option(help="Hide the review window, for tests.")] = None,
     allowed_hosts: Annotated[
-        str | None, typer.Option(help="Hosts the agent may see, besides loopback.")
+        str | None, typer.Option(help="Hosts the agent may read and drive, besides loopback.")
     ] = None,
     allowed_paths: Annotated[
         str | None, typer.Option(help="Folders that tools may use, besides the project.")
@@ -85,7 +85,10 @@ def demo(
 
 
 @app.command("open")
-def open_(context: typer.Context, url: Annotated[str | None, typer.Argument()] = None) -> None:
+def open_(
+    context: typer.Context,
+    url: Annotated[str | None, typer.Argument(help="An address, or an SVG, picture or HTML file.")] = None,
+) -> None:
     """Review with no agent attached. Each batch is printed, and kept for whoever waits next."""
     anyio.run(shell.open_window, context.obj, url)
 
@@ -93,7 +96,9 @@ def open_(context: typer.Context, url: Annotated[str | None, typer.Argument()] =
 @app.command()
 def wait(
     context: typer.Context,
-    timeout: Annotated[float, typer.Option(min=0, max=LONGEST_PARK_SECONDS, help="In seconds.")] = HOUR,
+    timeout: Annotated[
+        float, typer.Option(min=0, max=LONGEST_PARK_SECONDS, metavar="SECONDS", help="How long to wait.")
+    ] = HOUR,
     ack: Annotated[int | None, typer.Option(help="The number of the batch you last received.")] = None,
     peek: Annotated[bool, typer.Option("--peek", help="Only say that a batch is queued.")] = False,
     as_json: AsJson = False,
@@ -114,7 +119,7 @@ def list_(
 @app.command()
 def reply(
     context: typer.Context,
-    words: Annotated[list[str], typer.Argument(metavar="[ID] TEXT")],
+    words: Annotated[list[str], typer.Argument(metavar="[ID] TEXT", help="Such as 3 'Which blue?'")],
     target: Annotated[str | None, typer.Option(help="Leave a pin on what this selector matches.")] = None,
 ) -> None:
     """Say something to the reviewer: on that mark, on a pin of your own, or else as the status line."""

@@ -1,6 +1,7 @@
 """The review without MCP: a window of one's own, and the hand-off for shells and hooks."""
 
 import json
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -17,7 +18,8 @@ from annotate_mcp.session import Session, open_session
 from annotate_mcp.settings import Settings
 lazy from annotate_mcp.review.report import write_report
 
-HOW_TO_MARK = "Alt+C pins a note, Alt+P draws, Ctrl+Enter sends. Close the window to finish."
+_ALT, _CONTROL = ("Option", "Cmd") if sys.platform == "darwin" else ("Alt", "Ctrl")
+HOW_TO_MARK = f"{_ALT}+C pins a note, {_ALT}+P draws, {_CONTROL}+Enter sends. Close the window to finish."
 
 
 async def tell(message: str) -> None:

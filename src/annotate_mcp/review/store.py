@@ -122,7 +122,7 @@ class Store:
         self._require_writable()
         try:
             if self.path.exists():
-                self._codec.decode(self.path.read_bytes())
+                self._codec.decode(files.once_free(self.path.read_bytes))
         except ForeignError as error:
             raise AnnotateError(self._left_alone(error)) from error
         except DamagedError as error:
@@ -147,7 +147,7 @@ class Store:
         content = self._codec.encode(state)
         if not self._stamp and self._backup.exists():
             # Someone has deleted the store, perhaps by mistake, and this is all that is left of it.
-            self._set_aside("deleted", self._backup.read_bytes())
+            self._set_aside("deleted", files.once_free(self._backup.read_bytes))
         self._hold(state, _stamp_of(files.replace(self.path, content, durable=True)))
         # The change is made by now, so a disk too full for the copy must not report it as failed.
         with suppress(OSError):
@@ -161,7 +161,7 @@ class Store:
         if not stamp:
             self._hold(_empty(), stamp)
             return
-        content = self.path.read_bytes()
+        content = files.once_free(self.path.read_bytes)
         try:
             self._hold(self._codec.decode(content), stamp)
         except ForeignError as error:
@@ -176,7 +176,7 @@ class Store:
         """The damaged file is copied, not moved: a kill just after must not leave no store at all."""
         aside = self._set_aside("damaged", damaged)
         try:
-            state = self._codec.decode(self._backup.read_bytes())
+            state = self._codec.decode(files.once_free(self._backup.read_bytes))
         except FileNotFoundError, DamagedError, ForeignError:
             state = self._state
         outcome = (

@@ -1,10 +1,17 @@
-import { Bot, BrushCleaning, Check, CircleAlert, Eye, Link, Moon, Send, Unlink, X } from "lucide";
+import { Bot, BrushCleaning, Check, CircleAlert, Command, Eye, Link, Moon, Send, Unlink, X } from "lucide";
 import type { Linking } from "../linking";
 import { isBrief, type Notices } from "../notices";
 import type { Review } from "../review";
 import { Button, Icon } from "./Button";
 
-const ICONS = { done: Check, undoable: Check, asking: BrushCleaning, asleep: Moon, error: CircleAlert };
+const ICONS = {
+  done: Check,
+  undoable: Check,
+  asking: BrushCleaning,
+  again: Command,
+  asleep: Moon,
+  error: CircleAlert,
+};
 
 export function NoticeBar({ notices }: { notices: Notices }) {
   const notice = notices.current.value;
