@@ -11,13 +11,14 @@ ROUNDS = 9
 COUNTS = (20, 200)
 PAUSE_SECONDS = 0.4  # A quick person's, between two gestures.
 
-# Resolves with the wall clock when the panel first has, or no longer has, a match of the selector.
-WATCH = """([selector, isWanted]) => {
+# Resolves with the wall clock when a match of the selector comes, goes or changes its text.
+WATCH = """(selector) => {
+    const state = () => document.querySelector(selector)?.textContent, before = state();
     window.answered = new Promise((resolve) => new MutationObserver((_, observer) => {
-        if (!!document.querySelector(selector) !== isWanted) return;
+        if (state() === before) return;
         observer.disconnect();
         resolve(performance.timeOrigin + performance.now());
-    }).observe(document.body, { subtree: true, childList: true, attributes: true }));
+    }).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true }));
 }"""
 
 
@@ -27,7 +28,7 @@ def one_of_each(reviewer, count, time_of):
     time_of("Take a tool", lambda: key("Alt+C"), "[aria-label^=Comment][aria-pressed=true]")
     time_of("Click, to the note box", lambda: mouse.click(600, 740), "textarea")
     reviewer.write("x")
-    time_of("Save, to the new count", lambda: key("Enter"), f".review[aria-label*='{count + 1}']")
+    time_of("Save, to the new count", lambda: key("Enter"), ".review .count")
     place = reviewer.until(
         lambda: len(marks := reviewer.agent.marks) > count and reviewer.number_of(marks[-1])
     )
@@ -35,10 +36,10 @@ def one_of_each(reviewer, count, time_of):
     time_of("Open a mark", lambda: mouse.click(*place), "textarea")
     key("Escape")
     time_of("Open the list", lambda: key("Alt+R"), ".list")
-    time_of("Close it", lambda: key("Alt+R"), ".list", is_wanted=False)
+    time_of("Close it", lambda: key("Alt+R"), ".list")
     reviewer.take("Erase")
     time_of("Erase", lambda: mouse.click(*place), ".undoable")
-    time_of("Undo", lambda: key("Control+z"), f".review[aria-label*='{count + 1}']")
+    time_of("Undo", lambda: key("Control+z"), ".review .count")
     reviewer.agent.call("annotate_clear", ids=[reviewer.agent.marks[-1]["id"]])
     key("Escape")
 
@@ -50,9 +51,9 @@ def measure(url, count):
         reviewer.page.wait_for_load_state("networkidle")
         fill_with_marks(reviewer, count)
 
-        def time_of(name, gesture, selector, *, is_wanted=True):
+        def time_of(name, gesture, selector):
             time.sleep(PAUSE_SECONDS)
-            reviewer.panel.evaluate(WATCH, [selector, is_wanted])
+            reviewer.panel.evaluate(WATCH, selector)
             started = time.time() * 1000
             gesture()
             taken[name].append(reviewer.panel.evaluate("answered") - started)

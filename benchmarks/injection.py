@@ -1,28 +1,30 @@
 """What the injected script weighs, and what it adds to a frame that shows no overlay."""
 
+import statistics
 from functools import partial
 from importlib.resources import files
 
 from benchmarks.rig import heading, reviewing, row, turn_by_turn
 from tests.harness.site import serving
 
-ROUNDS = 21
+ROUNDS = 15
 FRAMES = 10
 
 ADD_FRAMES = """async (urls) => {
-    const started = performance.now();
+    const times = [];
     for (const src of urls) {
-        const frame = Object.assign(document.createElement('iframe'), { src });
+        const started = performance.now(), frame = Object.assign(document.createElement('iframe'), { src });
         await new Promise((loaded) => { frame.onload = loaded; document.body.append(frame) });
+        times.push(performance.now() - started);
     }
-    return (performance.now() - started) / urls.length;
+    return times;
 }"""
 
 
 def time_a_frame(page, top, urls):
     page.bring_to_front()
     page.goto(top, wait_until="networkidle")
-    return page.evaluate(ADD_FRAMES, urls)
+    return statistics.median(page.evaluate(ADD_FRAMES, urls))
 
 
 def main():

@@ -17,7 +17,7 @@ SAMPLES_A_SECOND = 44_100
 
 def form(site, fields):
     rows = (
-        f"<tr><td><label>Field {each} <input name=f{each}></label><td><button type=button>Save {each}</button>"
+        f"<tr><td><label>Field {each} <input name=f{each}></label><td><button>Save {each}</button>"
         for each in range(fields)
     )
     return site.page(f"<h1>Settings</h1><form><table><tr><th>Name<th>Action{''.join(rows)}</table></form>")
@@ -25,11 +25,13 @@ def form(site, fields):
 
 def calls(agent, site, scale):
     """For each row of the table: the tool, and its arguments at this scale."""
-    url, spec, sound = form(site, 20 * scale), f"spec-{scale}.mdx", f"sound-{scale}.mp3"
+    url, spec, sound = form(site, 20 * scale), f"spec-{scale}.mdx", f"sound-{scale}.m4a"
     noise = np.random.default_rng(1).integers(-9000, 9000, (30 * scale * SAMPLES_A_SECOND, 2), np.int16)
-    write_sound(agent.project / sound, noise, SAMPLES_A_SECOND, "libmp3lame")
+    write_sound(agent.project / sound, noise, SAMPLES_A_SECOND, "aac")
     agent.call("screen_draft", id="settings", url=url, output=spec)
-    steps = [{"action": "fill", "selector": f"[name=f{each}]", "text": "x"} for each in range(10 * scale)]
+    steps = [
+        {"action": "fill_element", "selector": f"[name=f{each}]", "text": "x"} for each in range(10 * scale)
+    ]
     boxes = [[10, 20, 30, 40]] * 20 * scale
     inspections = ("aria", "outline", "blockers", "form", "table")
     return {
@@ -41,7 +43,7 @@ def calls(agent, site, scale):
         "`screen_draft`": ("screen_draft", {"id": "settings", "output": "draft.mdx", "overwrite": True}),
         "`screen_drift`": ("screen_drift", {"path": spec, "url": url}),
         "`screen_translate`": ("screen_translate", {"path": spec, "locale": "de"}),
-        "`audio_clip`, 30 s of MP3": (
+        "`audio_clip`, 30 s of AAC": (
             "audio_clip",
             {"source": sound, "output": "clip.wav", "overwrite": True},
         ),

@@ -5,16 +5,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 import anyio
-from playwright.async_api import Error, Page
+from playwright.async_api import BrowserContext, Error, Page
 
 from annotate_mcp import urls
-from annotate_mcp.browser.attach import attached, give_back
+from annotate_mcp.browser.attach import give_back
 from annotate_mcp.browser.bridge import Bridge
-from annotate_mcp.browser.discovery import Progress
 from annotate_mcp.browser.files.shelf import Shelf
-from annotate_mcp.browser.launch import launched
 from annotate_mcp.browser.panel import Panel
-from annotate_mcp.browser.profile import sole_use_of
 from annotate_mcp.browser.protocol import Sighting
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.tab import Tab
@@ -23,7 +20,6 @@ from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import markdown
 from annotate_mcp.review.models import Viewport
 from annotate_mcp.review.operations import Whereabouts
-from annotate_mcp.settings import Settings
 
 _LOAD_SECONDS = 15
 _MOUNT_SECONDS = 3
@@ -176,52 +172,48 @@ class RunningWindow:
 
 @asynccontextmanager
 async def running_window(
-    settings: Settings, shelf: Shelf, services: Services, progress: Progress
+    context: BrowserContext, shelf: Shelf, services: Services, *, is_attached: bool
 ) -> AsyncIterator[RunningWindow]:
-    opening = _in_their_browser if settings.cdp_url else _in_our_browser
-    async with opening(settings, shelf, services, progress) as window:
+    tabs = Tabs(context, shelf, services, own_the_window=not is_attached)
+    bridge = Bridge(context, tabs, services)
+    async with (_in_their_browser if is_attached else _in_our_browser)(
+        context, tabs, bridge, services
+    ) as window:
         try:
             yield window
         finally:
-            window.bridge.close()
+            bridge.close()
 
 
 @asynccontextmanager
 async def _in_our_browser(
-    settings: Settings, shelf: Shelf, services: Services, progress: Progress
+    context: BrowserContext, tabs: Tabs, bridge: Bridge, services: Services
 ) -> AsyncIterator[RunningWindow]:
-    async with launched(settings, progress) as context:
-        tabs = Tabs(context, shelf, services, own_the_window=True)
-        for page in context.pages:
-            tabs.add(page)
-        context.on("page", tabs.add)
-        bridge = Bridge(context, tabs, services)
-        await bridge.install(context)
-        yield RunningWindow(tabs, bridge, services, context.new_page, is_attached=False)
+    for page in context.pages:
+        tabs.add(page)
+    context.on("page", tabs.add)
+    await bridge.install(context)
+    yield RunningWindow(tabs, bridge, services, context.new_page, is_attached=False)
 
 
 @asynccontextmanager
 async def _in_their_browser(
-    settings: Settings, shelf: Shelf, services: Services, _: Progress
+    context: BrowserContext, tabs: Tabs, bridge: Bridge, services: Services
 ) -> AsyncIterator[RunningWindow]:
     """Only the tab that we open, and those that it opens, get the overlay or can be seen."""
-    with sole_use_of(settings.profile_folder):
-        async with attached(settings.cdp_url) as context:
-            tabs = Tabs(context, shelf, services, own_the_window=False)
-            bridge = Bridge(context, tabs, services)
 
-            async def adopt(page: Page) -> None:
-                tabs.add(page)
-                page.on("popup", lambda popup: services.tasks.start_soon(adopt, popup))
-                with suppress(Error, AnnotateError):
-                    await bridge.install_late(tabs.of(page))
+    async def adopt(page: Page) -> None:
+        tabs.add(page)
+        page.on("popup", lambda popup: services.tasks.start_soon(adopt, popup))
+        with suppress(Error, AnnotateError):
+            await bridge.install_late(tabs.of(page))
 
-            async def new_page() -> Page:
-                await adopt(page := await context.new_page())
-                return page
+    async def new_page() -> Page:
+        await adopt(page := await context.new_page())
+        return page
 
-            try:
-                await new_page()
-                yield RunningWindow(tabs, bridge, services, new_page, is_attached=True)
-            finally:
-                await give_back(tabs.pages)
+    try:
+        await new_page()
+        yield RunningWindow(tabs, bridge, services, new_page, is_attached=True)
+    finally:
+        await give_back(tabs.pages)

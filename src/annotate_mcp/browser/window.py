@@ -1,9 +1,13 @@
 """The review window over the server's life: closed, open, closed by the reviewer, open again."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import cached_property
+from importlib import import_module
 
 import anyio
 from anyio.abc import TaskStatus
+lazy from playwright.async_api import BrowserContext
 
 from annotate_mcp import urls
 from annotate_mcp.browser.discovery import Progress
@@ -11,8 +15,11 @@ from annotate_mcp.browser.services import Services
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.models import Batch
 from annotate_mcp.settings import Settings
+lazy from annotate_mcp.browser.attach import attached
 lazy from annotate_mcp.browser.files.shelf import Shelf
+lazy from annotate_mcp.browser.launch import launched
 lazy from annotate_mcp.browser.pointing import leave_pin
+lazy from annotate_mcp.browser.profile import sole_use_of
 lazy from annotate_mcp.browser.running import RunningWindow, running_window
 
 
@@ -92,8 +99,12 @@ class ReviewWindow:
     async def _run(self, progress: Progress, task_status: TaskStatus[None]) -> None:
         self._exited = exited = anyio.Event()
         try:
-            async with running_window(self._settings, self._shelf, self._services, progress) as window:
-                self._services.briefings.warm_up()
+            async with (
+                self._browser(progress) as context,
+                running_window(
+                    context, self._shelf, self._services, is_attached=bool(self._settings.cdp_url)
+                ) as window,
+            ):
                 self.running = window
                 task_status.started()
                 await window.tabs.all_closed.wait()
@@ -101,3 +112,20 @@ class ReviewWindow:
                 self._services.handoff.window_closed()
         finally:
             exited.set()
+
+    @asynccontextmanager
+    async def _browser(self, progress: Progress) -> AsyncIterator[BrowserContext]:
+        settings = self._settings
+        self._services.tasks.start_soon(anyio.to_thread.run_sync, self._warm_up)
+        if settings.cdp_url:
+            with sole_use_of(settings.profile_folder):
+                async with attached(settings.cdp_url) as context:
+                    yield context
+        else:
+            async with launched(settings, progress) as context:
+                yield context
+
+    def _warm_up(self) -> None:
+        """Python has nothing to do while the browser starts, so it loads what the window and a Send need."""
+        import_module("annotate_mcp.browser.running")
+        self._services.briefings.warm_up()

@@ -9,8 +9,8 @@ from playwright.async_api import ElementHandle, Frame, Locator
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 
 from annotate_mcp.browser.driving.typed_passwords import TypedPasswords
-from annotate_mcp.browser.tab import Tab
 from annotate_mcp.errors import AnnotateError
+lazy from annotate_mcp.browser.tab import Tab
 
 ID_ENGINE_NAME = "annotate-id"
 ID_ENGINE = """({

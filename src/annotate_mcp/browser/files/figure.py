@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from annotate_mcp.browser.files import svg
-from annotate_mcp.browser.protocol import Figure
 from annotate_mcp.errors import AnnotateError
+lazy from annotate_mcp.browser.protocol import Figure
 lazy from annotate_mcp.imaging import load
 lazy from annotate_mcp.source.versions import version_of
 

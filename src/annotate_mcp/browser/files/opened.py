@@ -8,8 +8,8 @@ import anyio
 from annotate_mcp import urls
 from annotate_mcp.access import FileAccess
 from annotate_mcp.browser.files.figure import DRAWINGS, PICTURES, figure_of, read_file
-from annotate_mcp.browser.protocol import Figure
 from annotate_mcp.errors import AnnotateError
+lazy from annotate_mcp.browser.protocol import Figure
 
 PAGES = (".html", ".htm")
 SHOWN = (*DRAWINGS, *PICTURES, *PAGES)
