@@ -25,7 +25,7 @@ def form(site, fields):
 
 def calls(agent, site, scale):
     """For each row of the table: the tool, and its arguments at this scale."""
-    url, spec, sound = form(site, 20 * scale), f"spec-{scale}.mdx", f"sound-{scale}.m4a"
+    url, spec, sound = form(site, 12 * scale), f"spec-{scale}.mdx", f"sound-{scale}.m4a"
     noise = np.random.default_rng(1).integers(-9000, 9000, (30 * scale * SAMPLES_A_SECOND, 2), np.int16)
     write_sound(agent.project / sound, noise, SAMPLES_A_SECOND, "aac")
     agent.call("screen_draft", id="settings", url=url, output=spec)
@@ -35,9 +35,9 @@ def calls(agent, site, scale):
     boxes = [[10, 20, 30, 40]] * 20 * scale
     inspections = ("aria", "outline", "blockers", "form", "table")
     return {
-        "`page_open`, 20 fields": ("page_open", {"url": url}),
+        "`page_open`, 12 fields": ("page_open", {"url": url}),
         **{f"`page_inspect`, {kind}": ("page_inspect", {"kind": kind}) for kind in inspections},
-        "`page_check`": ("page_check", {"condition": "text", "value": "Save 19"}),
+        "`page_check`": ("page_check", {"condition": "text", "value": "Save 11"}),
         "`page_screenshot`, whole page": ("page_screenshot", {"full_page": True}),
         "`page_flow`, 10 fills": ("page_flow", {"flow_json": json.dumps(steps)}),
         "`screen_draft`": ("screen_draft", {"id": "settings", "output": "draft.mdx", "overwrite": True}),
