@@ -74,71 +74,77 @@ export function NoteBox({ draft, controls }: { draft: Draft; controls: Controls 
       onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
       onDrop={(event) => attach(event, [...(event.dataTransfer?.files ?? [])])}
     >
-      <div class="entry">
-        <textarea
-          ref={field}
-          aria-label="Note"
-          dir="auto"
-          rows={1}
-          placeholder={placeholderFor(draft)}
-          value={note}
-          onInput={({ currentTarget }) => draft.write({ note: currentTarget.value })}
-          onKeyDown={onKeyDown}
-          onPaste={(event) => attach(event, pastedFiles(event.clipboardData))}
-        />
-        <Button
-          label="Question"
-          hint="ask for a reply, and no change"
-          icon={CircleQuestionMark}
-          class="soft"
-          pressed={is_question}
-          onClick={() => draft.write({ is_question: !is_question })}
-        />
-        <Button
-          label="Link"
-          hint="more places to this note, or Shift-click them"
-          icon={Link}
-          onClick={() => controls.linking.start()}
-        />
-        <Button label="Delete" icon={Trash2} onClick={() => controls.drafts.deleteSubject()} />
-        <Button
-          label="Save"
-          hint={`Enter, or ${withControl("Enter")} to send`}
-          icon={Check}
-          class={draft.hasThread ? "" : "primary"}
-          onClick={() => controls.closeNote()}
-        />
-      </div>
-      <Breadcrumb draft={draft} controls={controls} />
-      <SourceLine draft={draft} controls={controls} />
-      {references.length > 0 && (
-        <div class="references">
-          {references.map((name) => (
-            <span key={name} class="reference">
-              <Thumbnail of={name} review={review} />
+      <div class="scroller">
+        <div>
+          <div class="entry">
+            <textarea
+              ref={field}
+              aria-label="Note"
+              dir="auto"
+              rows={1}
+              placeholder={placeholderFor(draft)}
+              value={note}
+              onInput={({ currentTarget }) => draft.write({ note: currentTarget.value })}
+              onKeyDown={onKeyDown}
+              onPaste={(event) => attach(event, pastedFiles(event.clipboardData))}
+            />
+            <div class="actions">
               <Button
-                label="Remove the picture"
-                icon={X}
-                onClick={() => draft.write({ references: references.filter((other) => other !== name) })}
+                label="Question"
+                hint="ask for a reply, and no change"
+                icon={CircleQuestionMark}
+                class="soft"
+                pressed={is_question}
+                onClick={() => draft.write({ is_question: !is_question })}
               />
-            </span>
-          ))}
+              <Button
+                label="Link"
+                hint="more places to this note, or Shift-click them"
+                icon={Link}
+                onClick={() => controls.linking.start()}
+              />
+              <Button label="Delete" icon={Trash2} onClick={() => controls.drafts.deleteSubject()} />
+              <Button
+                label="Save"
+                hint={`Enter, or ${withControl("Enter")} to send`}
+                icon={Check}
+                class={draft.hasThread ? "" : "primary"}
+                onClick={() => controls.closeNote()}
+              />
+            </div>
+          </div>
+          <Breadcrumb draft={draft} controls={controls} />
+          <SourceLine draft={draft} controls={controls} />
+          {references.length > 0 && (
+            <div class="references">
+              {references.map((name) => (
+                <span key={name} class="reference">
+                  <Thumbnail of={name} review={review} />
+                  <Button
+                    label="Remove the picture"
+                    icon={X}
+                    onClick={() => draft.write({ references: references.filter((other) => other !== name) })}
+                  />
+                </span>
+              ))}
+            </div>
+          )}
+          {mark && draft.hasThread && (
+            <Thread mark={mark} draft={draft} controls={controls} field={answerField} />
+          )}
+          {mark?.after && !draft.hasThread && (
+            <div class="thread">
+              <Slider mark={mark} review={review} />
+            </div>
+          )}
+          {remarks.length > 0 && <p class="remark quiet">{remarks.join(" ")}</p>}
+          {draft.error.value && (
+            <p class="remark problem" role="alert">
+              {draft.error.value}
+            </p>
+          )}
         </div>
-      )}
-      {mark && draft.hasThread && (
-        <Thread mark={mark} draft={draft} controls={controls} field={answerField} />
-      )}
-      {mark?.after && !draft.hasThread && (
-        <div class="thread">
-          <Slider mark={mark} review={review} />
-        </div>
-      )}
-      {remarks.length > 0 && <p class="remark quiet">{remarks.join(" ")}</p>}
-      {draft.error.value && (
-        <p class="remark problem" role="alert">
-          {draft.error.value}
-        </p>
-      )}
+      </div>
     </div>
   );
 }
