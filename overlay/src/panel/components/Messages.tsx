@@ -88,7 +88,7 @@ export function LinkBanner({ linking }: { linking: Linking }) {
       <p>
         {isUnlinking
           ? "Click the mark to free."
-          : `Click or make marks to link.${size > 1 ? ` ${size} linked.` : ""}`}
+          : `Click or make marks to link.${size > 1 ? ` ${size}\u00a0linked.` : ""}`}
       </p>
       <Button
         label="Free one mark"

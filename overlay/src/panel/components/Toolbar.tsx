@@ -72,8 +72,6 @@ export function Toolbar({ controls }: { controls: Controls }) {
               disabled={!review.situation.value?.can_undo}
               onClick={() => review.undo()}
             />
-          </div>
-          <div class="cluster">
             <Button
               label="Pause"
               hint="animations and video"
@@ -84,6 +82,8 @@ export function Toolbar({ controls }: { controls: Controls }) {
                 controls.isPaused.value = !controls.isPaused.value;
               }}
             />
+          </div>
+          <div class="cluster">
             <Widths review={review} />
             <ReviewButton
               review={review}
