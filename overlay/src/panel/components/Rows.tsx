@@ -44,8 +44,10 @@ export function Row({ members, controls }: { members: Members; controls: Control
         </span>
         <Said mark={mark}>
           <span class="where quiet">
-            <bdi>{mark.page}</bdi> ·{" "}
-            <bdi>{members.length > 1 ? `${members.length} places` : mark.subject}</bdi>
+            <span class="page">
+              <bdi>{mark.page}</bdi>
+            </span>{" "}
+            · <bdi>{members.length > 1 ? `${members.length} places` : mark.subject}</bdi>
           </span>
         </Said>
       </button>
