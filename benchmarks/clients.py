@@ -1,4 +1,4 @@
-"""Tries the server with the protocol's own tools, from npm: `uv run python -m benchmarks.clients`."""
+"""Tries the server with the protocol's own tools, from npm."""
 
 import json
 import os

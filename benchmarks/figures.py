@@ -1,4 +1,4 @@
-"""Times a figure's refresh, and counts frames while hovering: `uv run python -m benchmarks.figures`."""
+"""Times a figure's refresh, and counts frames while hovering."""
 
 import io
 import math

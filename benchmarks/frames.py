@@ -1,4 +1,4 @@
-"""Counts the page's frames during gestures among 200 marks: `uv run python -m benchmarks.frames`."""
+"""Counts the page's frames during gestures among 200 marks."""
 
 import math
 import time

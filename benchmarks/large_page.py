@@ -1,4 +1,4 @@
-"""What the overlay costs a page of 20,000 elements: `uv run python -m benchmarks.large_page`."""
+"""What the overlay costs a page of 20,000 elements."""
 
 import math
 import statistics

@@ -1,4 +1,4 @@
-"""Times the review loop and weighs its briefings: `uv run python -m benchmarks.loop`."""
+"""Times the review loop and weighs its briefings."""
 
 import json
 import random

@@ -1,4 +1,4 @@
-"""Times the page tools beside two other servers: `uv run python -m benchmarks.page_tools [ROUNDS]`.
+"""Times the page tools beside two other servers.
 
 All three drive the same Chromium, headless at 1280×720, on the same third-party pages, and take turns.
 """
@@ -6,7 +6,6 @@ All three drive the same Chromium, headless at 1280×720, on the same third-part
 import json
 import re
 import statistics
-import sys
 import time
 from collections import defaultdict
 from contextlib import ExitStack
@@ -21,6 +20,7 @@ from benchmarks.peers import (
 from benchmarks.rig import browser_path, heading, row, scratch_folder, third_party_site
 from tests.harness.agent import OFFLINE, connected_agent
 
+ROUNDS = 9
 JOBS = ("open", "list", "screenshot", "highlight", "click", "fill")
 # A large page and a small one: on each, the words of a button and the selector of a field.
 PAGES = {"form": ("Messages", "#projectName"), "login": ("Google", "#email")}
@@ -72,10 +72,10 @@ def servers(stack, folder):
     }
 
 
-def measure(agents, page, rounds):
+def measure(agents, page):
     """Medians in milliseconds, by server and job. A first round, which starts the browsers, is left out."""
     times = {journey: defaultdict(list) for journey in agents}
-    for _ in range(1 + rounds):
+    for _ in range(1 + ROUNDS):
         for journey, agent in agents.items():
 
             def call(job, tool, agent=agent, taken=times[journey], **arguments):
@@ -89,12 +89,12 @@ def measure(agents, page, rounds):
     return [{job: statistics.median(each[1:]) for job, each in jobs.items()} for jobs in times.values()]
 
 
-def main(rounds=9):
+def main():
     with ExitStack() as stack:
         site = stack.enter_context(third_party_site())
         agents = servers(stack, stack.enter_context(scratch_folder()))
         for name, targets in PAGES.items():
-            report(name, *measure(agents, (site.url(f"/production/{name}.html"), *targets), int(rounds)))
+            report(name, *measure(agents, (site.url(f"/production/{name}.html"), *targets)))
 
 
 def report(page, own, *peers):
@@ -106,4 +106,4 @@ def report(page, own, *peers):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,4 +1,4 @@
-"""What many stored marks cost, and what a parked server does: `uv run python -m benchmarks.scale`."""
+"""What many stored marks cost, and what a parked server does."""
 
 import time
 
