@@ -10,6 +10,7 @@ import { hasCopy } from "./records";
 const WORDLESS = "input, select, textarea, button, img, svg, canvas, i, .progress, .card, .x_panel";
 /** Repeats on every page of a site, so only one in four of its elements is kept. */
 const FRAMEWORK = "aside, nav, .sidebar, .left_col";
+const FEWEST_TARGETS = 10;
 const MOST_DRAWS = 50;
 const MOST_ELSEWHERE = 4;
 
@@ -52,6 +53,7 @@ async function trials({ seed, rounds }) {
   const dice = new Dice(seed);
   const original = document.body;
   const [elements, targets] = [elementsOf(original), pinnable(dice)];
+  if (targets.length < FEWEST_TARGETS) throw new Error(`Something covers ${seed}. Choose another page.`);
   const draw = (edit) => {
     for (let draws = 0; draws < MOST_DRAWS; draws++) {
       const [target, body] = [dice.pick(targets), original.cloneNode(true)];
