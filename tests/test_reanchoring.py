@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,39 @@ VIRTUAL_LIST = """<h1>Inbox</h1><div id="pane" style="height:200px;overflow:auto
 </script>"""
 NUMBERED = "(number) => `Message ${number}`"
 NAMED = "(number) => `From ${'BDFGHKLMNP'[number % 10]}${'aeiou'[Math.floor(number / 10)]}ra`"
+
+
+def listing(rows, it):
+    """`IT` in a row stands for the element that is marked in the row `it`."""
+    items = "".join(row.replace("IT", "data-it" if row == it else "") for row in rows)
+    return f"<h1>Team</h1><div>{items}</div><p>Ask us for more seats</p>"
+
+
+def rearranged(before, after, it):
+    return listing(before, it), listing(after, it)
+
+
+RED, GREEN, BLUE = (
+    f'<div class="card {colour}"><h2>Chat</h2><p><button IT>Send</button></div>'
+    for colour in ("red", "green", "blue")
+)
+CAT, DOG, FOX = (
+    f'<p><i class="icon-{animal}"></i><b>Guest</b> <button IT>Invite</button>'
+    for animal in ("cat", "dog", "fox")
+)
+TYPO, LOGIN, CHARTS, SEARCH = [
+    f"<p><b IT>{task}</b> <button>Edit</button> <button>Close</button> <i>{day}</i>"
+    for task, day in map(str.split, ("Typo Mon", "Login Tue", "Charts Wed", "Search Thu"))
+]
+ICONS = '<h1>Mail</h1><p>{}<a class="{}" style="padding:9px"></a><p>Drafts'
+FOLD = '<a class="fold" style="padding:9px" data-it></a>'
+LOOKALIKES = {
+    "cards of other colours, sorted": rearranged([RED, GREEN, BLUE], [GREEN, RED, BLUE], RED),
+    "rows with other icons, sorted": rearranged([CAT, DOG, FOX], [CAT, FOX, DOG], DOG),
+    "a row with another icon in its place": rearranged([CAT, DOG, FOX], [CAT, FOX], DOG),
+    "another row in its place": rearranged([TYPO, LOGIN, CHARTS], [TYPO, SEARCH, CHARTS], LOGIN),
+    "a restyled icon in its place": (ICONS.format(FOLD, "shut"), ICONS.format("", "close")),
+}
 
 
 def sees_on(reviewer, mark, target):
@@ -107,6 +141,28 @@ def test_a_mark_is_detached_while_two_elements_tie(visit, agent):
     assert "detached" in agent.call("annotate_list").text
     reviewer.page.evaluate("document.querySelector('article').remove()")
     sees_on(reviewer, pin, "[data-it]")
+
+
+@pytest.mark.parametrize("case", LOOKALIKES)
+def test_a_mark_among_lookalikes_is_on_its_own_element_or_on_none(visit, agent, case):
+    before, after = LOOKALIKES[case]
+    reviewer = visit(before)
+    pin = reviewer.pin("[data-it]")
+    render(reviewer, after)
+    assert agent.current(pin)["attached"] is ("data-it" in after)
+    if "data-it" in after:
+        sees_on(reviewer, pin, "[data-it]")
+
+
+def test_a_mark_stays_on_a_row_that_takes_the_stripe_of_another(visit):
+    def striped(*names):
+        rows = zip(names, cycle(("odd", "even")))
+        return "".join(f"<p class='{stripe}'>{name} <button>Delete</button>" for name, stripe in rows)
+
+    reviewer = visit(striped(*PRODUCTS))
+    pin = reviewer.pin("p:has-text('Mug') button")
+    render(reviewer, striped("New", *PRODUCTS))
+    sees_on(reviewer, pin, "p:has-text('Mug') button")
 
 
 def test_a_mark_keeps_its_place_among_identical_siblings(visit, site):

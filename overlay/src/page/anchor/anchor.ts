@@ -2,14 +2,15 @@ import { centre, clamp, contains, grown } from "../../geometry";
 import type { Anchor, Box, Point } from "../../protocol";
 import { pathTo } from "../describe/selector";
 import { hasOwnText, wordsBox } from "../describe/text";
+import { bystandersOf } from "./bystanders";
 import { candidatesAt, spotsFor } from "./candidates";
 import type { Identity } from "./evidence";
 import { landmarksOf } from "./landmarks";
 import { looksAlike } from "./likeness";
 import { rankAmong, recordOf } from "./record";
-import { BEYOND_DOUBT, bestOf, bystandersOf, GOOD_ENOUGH } from "./score";
+import { BEYOND_DOUBT, bestOf, GOOD_ENOUGH, ranked } from "./score";
 import { isInside, type Spot, Survey } from "./survey";
-import { appearanceOf, namesakesOf, traitsOf } from "./traits";
+import { appearanceOf, dressOf, namesakesOf, sceneryOf, traitsOf } from "./traits";
 
 const NEAR_WORDS = 8;
 
@@ -81,5 +82,11 @@ function identityOf(element: Element): Identity {
     testid_is_unique: survey.withTestId(traits.testid).length === 1,
   };
   const others = spotsFor(identity, null, survey).filter((other) => other !== spot);
-  return { ...identity, bystanders: bystandersOf(identity, candidatesAt(others, identity, null, survey)) };
+  const closest = ranked(identity, candidatesAt(others, identity, null, survey)).map(
+    ({ candidate }) => candidate,
+  );
+  return {
+    ...identity,
+    bystanders: bystandersOf({ traits, dress: dressOf(spot), scenery: sceneryOf(spot, survey) }, closest),
+  };
 }

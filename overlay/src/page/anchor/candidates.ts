@@ -6,7 +6,7 @@ import { straysOf } from "./landmarks";
 import { neighboursOf } from "./likeness";
 import { positionIn, rankAmong, recordAround } from "./record";
 import type { Spot, Survey } from "./survey";
-import { classesOf, namesakesOf, traitsOf } from "./traits";
+import { classesOf, dressOf, namesakesOf, sceneryOf, traitsOf } from "./traits";
 
 /** More namesakes than this are looked at only near a clue. */
 const FEW_NAMESAKES = 40;
@@ -31,9 +31,12 @@ export function candidatesAt(
   };
   return spots.map((spot) => {
     const record = recordAround(spot, identity.within_size);
+    const isTwin = identity.twins > 0 && survey.textOf(spot) === was.text;
     return {
       element: spot.element,
       traits: traitsOf(spot, survey),
+      dress: isTwin ? dressOf(spot) : "",
+      scenery: isTwin ? sceneryOf(spot, survey) : "",
       isHeld: spot.element === lastNode,
       isAtSelector: spot.element.matches(selectorOf(identity)),
       words: within.filter((word) => positionIn(record, spot, word, survey) !== undefined),

@@ -1,13 +1,12 @@
 // What speaks for and against a candidate. Nothing here reads the page.
 import type { Anchor, Traits } from "../../protocol";
+import { digestsOf, type Seen } from "./bystanders";
 import {
   hasNumber,
-  lookDigestOf,
   looksAlike,
   nameOf,
   neighboursOf,
   OWN_TEXT,
-  settingDigestsOf,
   sharedNeighbours,
   sharedWords,
   withoutNumbers,
@@ -16,8 +15,7 @@ import {
 /** The part of an anchor that says which element it is. */
 export type Identity = Omit<Anchor, "token" | "share" | "beyond" | "is_on_words" | "passage">;
 
-export interface Candidate {
-  traits: Traits;
+export interface Candidate extends Seen {
   /** It is the node that the mark was last on. */
   isHeld: boolean;
   /** It is where the anchor's selector leads. */
@@ -41,6 +39,8 @@ export interface Candidate {
 const NUMBER_WORTH = 0.5;
 /** In phrases: a neighbour or two may come or go. */
 const SMALL_STRAY = 2;
+/** Its own, its parent's and its grandparent's. */
+const NEAR_SEATS = 3;
 
 /** How far each thing is true of the candidate, from 0 to 1. */
 export function evidenceFor(identity: Identity, candidate: Candidate) {
@@ -49,6 +49,7 @@ export function evidenceFor(identity: Identity, candidate: Candidate) {
     ...ofBuild(identity, candidate),
     ...ofRecord(identity, candidate),
     ...ofSurroundings(identity, candidate),
+    ...ofSeat(identity, candidate),
     ...ofOthers(identity, candidate),
   };
 }
@@ -81,7 +82,7 @@ function ofBuild({ traits: was, twins, look_is_unique }: Identity, { traits: now
   };
 }
 
-function ofRecord({ within, twins_before, twins_after }: Identity, { words, rank }: Candidate) {
+function ofRecord({ within, twins, twins_before, twins_after }: Identity, { words, rank, page }: Candidate) {
   const inRecord = within.length ? worthOf(words) / worthOf(within) : 1;
   const names = within.filter((word) => !hasNumber(word));
   const [fromStart, fromEnd] = [rank.before === twins_before, rank.after === twins_after];
@@ -90,6 +91,7 @@ function ofRecord({ within, twins_before, twins_after }: Identity, { words, rank
     recordNamed: names.length > 0 && names.every((name) => words.includes(name)),
     otherRecordNumber: within.length > 0 && !names.length && !words.length,
     sameRank: fromStart && fromEnd ? inRecord : 0,
+    sameRankAmongOthers: fromStart && fromEnd && page.namesakes !== twins + 1 ? inRecord : 0,
     sameRankFromOneEnd: fromStart || fromEnd ? inRecord : 0,
     twinsInRecord: twins_before + twins_after > 0,
   };
@@ -112,20 +114,48 @@ function ofSurroundings({ traits: was, landmarks }: Identity, candidate: Candida
     atLandmark: strays.includes(0),
     farFromLandmarks: share(strays.filter((stray) => stray > SMALL_STRAY).length, landmarks),
     landmarksGone: share(landmarks.length - strays.length, landmarks),
-    atSelector: candidate.isAtSelector,
-    sameSeats: keeps("seats", was, now),
+    movedWithItsRow: keepsInnermostRing(was, now) ? share(elsewhere.length, oldNeighbours) : 0,
+  };
+}
+
+function ofSeat({ traits: was }: Identity, { traits: now, isAtSelector }: Candidate) {
+  const [oldSeats, seats] = [seatsIn(was), seatsIn(now)];
+  const [oldSizes, sizes] = [oldSeats.map(sizeAt), seats.map(sizeAt)];
+  const sameSeats = keeps("seats", was, now);
+  const isReworded = withoutNumbers(nameOf(was)) !== withoutNumbers(nameOf(now));
+  return {
+    atSelector: isAtSelector,
+    sameSeats,
+    sameNearSeats: oldSeats.slice(0, NEAR_SEATS).join() === seats.slice(0, NEAR_SEATS).join(),
+    wordlessInSeat: sameSeats && !was.text && !now.text,
+    // As in a virtual list, where a row keeps its place and all its words change.
+    seatRefilled: sameSeats && isReworded && !keepsInnermostRing(was, now),
+    // Nothing has come or gone that would have pushed it there.
+    otherSeatInSameLayout: !sameSeats && oldSizes.join() === sizes.join(),
+    moreSiblings: (sizes[0] ?? 0) > (oldSizes[0] ?? 0),
   };
 }
 
 /** Signs that the element has gone, and that the candidate is one which was there all along. */
-function ofOthers({ traits: was, twins, tag_count, bystanders }: Identity, { traits: now, page }: Candidate) {
+function ofOthers(identity: Identity, candidate: Candidate) {
+  const { traits: was, twins, twins_before, twins_after, within, tag_count, bystanders } = identity;
+  const { traits: now, words, page } = candidate;
+  const digests = digestsOf(candidate);
+  const known = ` ${bystanders.join(" ")} `;
+  const isKnown = (digest: string): boolean => known.includes(` ${digest} `);
+  // Stripes and states pass from row to row, so they count only where words cannot tell.
+  const isToldByWords = words.length > 0 && words.length === within.length && !twins_before && !twins_after;
+  const fewerOfTag = was.tag === now.tag && page.tagCount < tag_count;
   return {
-    bystanderLook: bystanders.includes(lookDigestOf(now)),
-    bystanderSetting: settingDigestsOf(now).some((digest) => bystanders.includes(digest)),
+    bystanderLook: digests.look.some(isKnown),
+    bystanderSetting: digests.setting.some(isKnown),
+    bystanderDress: !isToldByWords && digests.dress.some(isKnown),
+    bystanderScenery: !isToldByWords && digests.scenery.some(isKnown),
     wasNeighbour: now.text !== "" && (now.text === was.before || now.text === was.after),
     asManyNamesakes: page.namesakes === twins + 1,
     fewerNamesakes: page.namesakes <= twins,
-    fewerOfTag: was.tag === now.tag && page.tagCount < tag_count,
+    fewerOfTag,
+    wordlessAndFewerOfTag: fewerOfTag && !was.text && !now.text,
   };
 }
 
@@ -135,6 +165,19 @@ function keeps(trait: keyof Traits, was: Traits, now: Traits): boolean {
 
 function differs(trait: keyof Traits, was: Traits, now: Traits): boolean {
   return was[trait] !== "" && now[trait] !== "" && now[trait] !== was[trait];
+}
+
+function keepsInnermostRing(was: Traits, now: Traits): boolean {
+  return was.rings.split(" ")[0] === now.rings.split(" ")[0];
+}
+
+function seatsIn({ seats }: Traits): string[] {
+  return seats.split(" ");
+}
+
+/** The 5 of `2/5`. */
+function sizeAt(seat: string): number {
+  return Number(seat.slice(seat.indexOf("/") + 1));
 }
 
 function share(count: number, all: unknown[]): number {

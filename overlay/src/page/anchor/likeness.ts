@@ -46,16 +46,6 @@ export function sharedNeighbours(was: string[], now: string[]): number {
   return shared / whole;
 }
 
-export function lookDigestOf({ tag, text, label, classes, detail }: Appearance): string {
-  return digest(`${tag} ${withoutNumbers(text || label) || classes} ${detail}`);
-}
-
-/** Of its name with its innermost ring, with its two innermost, and so on outwards. */
-export function settingDigestsOf(traits: Traits): string[] {
-  const rings = traits.rings.split(" ");
-  return rings.map((_, depth) => digest(`${nameOf(traits)} ${rings.slice(0, depth + 1)}`));
-}
-
 export function hasNumber(text: string): boolean {
   return /\d/.test(text);
 }

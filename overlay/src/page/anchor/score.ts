@@ -1,5 +1,5 @@
 import { type Candidate, evidenceFor, type Identity } from "./evidence";
-import { lookDigestOf, nameOf, settingDigestsOf } from "./likeness";
+import { nameOf } from "./likeness";
 
 type Evidence = ReturnType<typeof evidenceFor>;
 /** For a candidate that has the name which the element alone had, a name which it shared, or another name. */
@@ -11,55 +11,65 @@ type ByCase = readonly [sole: number, twin: number, renamed: number];
  */
 const WEIGHTS: Record<keyof Evidence, ByCase> = {
   sameNode: [1, 1, 1],
-  sameId: [6, 6, 6.5],
-  otherId: [-2.5, -2.5, -1.5],
-  likeName: [0, 0, 2.5],
-  longerText: [0, 0, 5.5],
-  otherInSeries: [0, 0, -5.5],
-  wordless: [-2, -1, 3],
-  sameLabel: [1, 0.5, 1.5],
-  sameDetail: [0, 0, 2],
-  otherDetail: [-3, -1, -2],
+  sameId: [6, 6, 8.5],
+  otherId: [-6, -3.5, -2],
+  likeName: [0, 0, 2],
+  longerText: [0, 0, 5],
+  otherInSeries: [-0.5, 0, -3.5],
+  wordless: [-2, -0.5, 1.5],
+  sameLabel: [0, 0, 2],
+  sameDetail: [0, 0, 1.5],
+  otherDetail: [-3, -2, -2],
 
-  sameTag: [0.5, 0.5, 1.5],
-  likeClasses: [1, 1.5, 2],
-  otherTagAndClasses: [-1.5, -0.5, -6],
-  likeChildren: [4, 3.5, 4.5],
-  sameDepthOfText: [3, 2.5, 4],
-  lookOfNoTwin: [0, 2.5, 0],
+  sameTag: [0, 0, 1],
+  likeClasses: [1.5, 0.5, 0.5],
+  otherTagAndClasses: [0, -1, -6.5],
+  likeChildren: [4.5, 3.5, 4.5],
+  sameDepthOfText: [2.5, 3.5, 5],
+  lookOfNoTwin: [0, 2, 0.5],
 
-  inRecord: [1, 4, 0],
-  recordNamed: [2, 1, 2],
-  otherRecordNumber: [0, -2, -4.5],
-  sameRank: [2, 3, 0.5],
-  sameRankFromOneEnd: [1.5, 2, 3],
-  twinsInRecord: [0, -3.5, -2],
+  inRecord: [0, 1.5, 0],
+  recordNamed: [1.5, 0.5, 2],
+  otherRecordNumber: [0, -2.5, 0],
+  sameRank: [3, 0, 0],
+  sameRankAmongOthers: [2.5, 3, 0],
+  sameRankFromOneEnd: [0, 1.5, 1.5],
+  twinsInRecord: [0, -1, -1],
 
-  betweenNeighbours: [2, 0, 4],
-  neighboursGone: [-6.5, -4, -5.5],
-  neighboursRecounted: [-4, -5.5, -7],
-  neighboursElsewhere: [-2.5, -2, -3.5],
-  likeRings: [3, 3, 0],
-  atLandmark: [0.5, 1.5, 0.5],
-  farFromLandmarks: [-2.5, -2, -2],
-  landmarksGone: [-4.5, -4, -7.5],
-  atSelector: [1.5, 1, 1],
-  sameSeats: [0.5, 0, 1.5],
+  betweenNeighbours: [0, 0, 3],
+  neighboursGone: [-6.5, -2.5, -5.5],
+  neighboursRecounted: [-2.5, -6, -7],
+  neighboursElsewhere: [-2, -4.5, -2],
+  likeRings: [3, 2.5, 0],
+  atLandmark: [0.5, 1.5, 1.5],
+  farFromLandmarks: [-0.5, 0, -1],
+  landmarksGone: [-1, -5.5, -5],
+  movedWithItsRow: [0, 4.5, 5],
 
-  bystanderLook: [-3.5, -2, -6.5],
-  bystanderSetting: [-2.5, -9, -5.5],
-  wasNeighbour: [0, 0, -2.5],
-  asManyNamesakes: [3, 2, 0],
-  fewerNamesakes: [0.5, -2.5, 1.5],
-  fewerOfTag: [0, -1, -1.5],
+  atSelector: [0, 0, 1.5],
+  sameSeats: [0, 0, 1.5],
+  sameNearSeats: [0.5, 0, 0],
+  wordlessInSeat: [0, 1, 4],
+  seatRefilled: [0, 0, -3.5],
+  otherSeatInSameLayout: [-0.5, -1.5, -2],
+  moreSiblings: [1, 2, 1.5],
+
+  bystanderLook: [-3.5, -3.5, -9.5],
+  bystanderSetting: [-2.5, -3.5, -5.5],
+  bystanderDress: [0, -4, -1.5],
+  bystanderScenery: [0, -6.5, 0],
+  wasNeighbour: [0, 0, -4],
+  asManyNamesakes: [5.5, 4.5, 0],
+  fewerNamesakes: [3.5, 0, 3],
+  fewerOfTag: [0.5, -0.5, -1],
+  wordlessAndFewerOfTag: [-0.5, 0, -5.5],
 };
 /** A candidate's score before any evidence. */
-const START: ByCase = [-9, -12, -18];
+const START: ByCase = [-12.5, -12, -18.5];
 export const GOOD_ENOUGH = 0;
 /** No element that reads differently is likely to rival this. */
 export const BEYOND_DOUBT = 7;
-const CLEAR_LEAD = 2;
-const MOST_BYSTANDERS = 32;
+const CLEAR_LEAD = 1.5;
 
 const WEIGHED = Object.keys(WEIGHTS) as (keyof Evidence)[];
 
@@ -74,17 +84,10 @@ export function bestOf<C extends Candidate>(
   return isClear ? best.candidate : undefined;
 }
 
-/** Remembers the others that come closest, while the element is still there to tell them from. */
-export function bystandersOf(identity: Identity, others: Candidate[]): string[] {
-  const closest = ranked(identity, others).map(({ candidate }) => candidate.traits);
-  const own = [lookDigestOf(identity.traits), ...settingDigestsOf(identity.traits)];
-  const isTelling = (digest: string): boolean => !own.includes(digest);
-  const looks = closest.map(lookDigestOf).filter(isTelling);
-  const settings = closest.flatMap((traits) => settingDigestsOf(traits).find(isTelling) ?? []);
-  return [looks, settings].flatMap((digests) => [...new Set(digests)].slice(0, MOST_BYSTANDERS));
-}
-
-function ranked<C extends Candidate>(identity: Identity, candidates: C[]): { candidate: C; score: number }[] {
+export function ranked<C extends Candidate>(
+  identity: Identity,
+  candidates: C[],
+): { candidate: C; score: number }[] {
   return candidates
     .map((candidate) => ({ candidate, score: scoreOf(identity, candidate) }))
     .sort((a, b) => b.score - a.score);

@@ -12,6 +12,8 @@ const NEIGHBOURS = 4;
 const MOST_CHILDREN = 8;
 const MOST_SEATS = 10;
 const MOST_RINGS = 5;
+const MOST_LAYERS = 6;
+const MOST_SCENERY = 40;
 
 /** Elements of one name, in the page's order. */
 interface Namesakes {
@@ -136,4 +138,22 @@ function ringsOf(spot: Spot, survey: Survey): string {
     if (added) rings.push((added >>> 0).toString(36));
   }
   return rings.join(" ");
+}
+
+/** Its classes and those around it, which tell a green card from a red one that reads the same. */
+export function dressOf(spot: Spot): string {
+  const classes: string[] = [];
+  for (let each: Spot | null = spot; each && classes.length < MOST_LAYERS; each = each.parent)
+    classes.push(classesOf(each.element));
+  return classes.join();
+}
+
+/** The pictures, icons and colours beside it, as far out as its innermost ring. */
+export function sceneryOf(spot: Spot, { spots }: Survey): string {
+  let around = spot;
+  while (around.parent && around.end - around.start === spot.end - spot.start) around = around.parent;
+  const parts = spots.slice(around.index, Math.min(around.next, around.index + MOST_SCENERY));
+  return parts
+    .map(({ element }) => ["class", "src", "style"].map((name) => element.getAttribute(name) ?? "").join(""))
+    .join("");
 }
