@@ -68,7 +68,7 @@ const WEIGHTS: Record<keyof Evidence, ByCase> = {
 const START: ByCase = [-12.5, -12, -18.5];
 export const GOOD_ENOUGH = 0;
 /** No element that reads differently is likely to rival this. */
-export const BEYOND_DOUBT = 7;
+export const BEYOND_DOUBT = 4;
 const CLEAR_LEAD = 1.5;
 
 const WEIGHED = Object.keys(WEIGHTS) as (keyof Evidence)[];
