@@ -10,6 +10,7 @@ export interface Seen {
   scenery: string;
 }
 
+/** As many as the store takes. */
 const MOST_BYSTANDERS = 64;
 
 export function digestsOf({ traits, dress, scenery }: Seen) {

@@ -7,6 +7,7 @@ import { isInside, type Spot, type Survey } from "./survey";
 const LABELS = ["aria-label", "name", "alt", "placeholder", "title"];
 const DETAILS = ["href", "src", "type", "for"];
 const ICON_DETAILS = ["d", "points", "x", "cx", "href", "src"];
+const SCENERY = ["class", "src", "style"];
 const MOST_ICON_PARTS = 12;
 const NEIGHBOURS = 4;
 const MOST_CHILDREN = 8;
@@ -154,6 +155,6 @@ export function sceneryOf(spot: Spot, { spots }: Survey): string {
   while (around.parent && around.end - around.start === spot.end - spot.start) around = around.parent;
   const parts = spots.slice(around.index, Math.min(around.next, around.index + MOST_SCENERY));
   return parts
-    .map(({ element }) => ["class", "src", "style"].map((name) => element.getAttribute(name) ?? "").join(""))
+    .map(({ element }) => SCENERY.map((name) => element.getAttribute(name) ?? "").join(""))
     .join("");
 }
