@@ -1,4 +1,4 @@
-"""Edits real pages under marks, and counts where the marks end up: `uv run python -m benchmarks.anchoring`.
+"""Edits real pages under marks, and counts where the marks end up.
 
 It reports on the held-out sites. When changing the anchoring, look only at those of `--tuning`.
 """
