@@ -1,14 +1,18 @@
 """A long day: 500 marks, 500 navigations and 100 batches in one server, and 500 marks on one document."""
 
+import time
+
 from benchmarks.rig import heading, reviewing, row, third_party_site
 
 BATCHES = 100
+REST_SECONDS = 6  # The agent is at work on a batch for longer.
 PAGES = ("index", "tables", "form", "inbox", "login")
 PLACES = [(330 + 150 * each, 130 + 90 * each) for each in range(5)]
 
 
 def footprint(reviewer):
     """The server's MB, its driver's, and the page's heap in MB and nodes once collected."""
+    time.sleep(REST_SECONDS)
     server = reviewer.agent.process()
     [driver] = server.children()
     reviewer.devtools.send("HeapProfiler.collectGarbage")
