@@ -59,6 +59,14 @@ def test_compare_says_what_changed(visit, agent, change, said):
     assert said in compare(agent, mark).text
 
 
+@pytest.mark.parametrize(("tool", "down"), [("Comment", 0.5), ("Pencil", 1.1)])
+def test_compare_looks_at_the_words_above_an_underline(visit, agent, tool, down):
+    reviewer = visit("<p>Join <span id='words'>the Vite community</span></p>")
+    mark = reviewer.draw([reviewer.point("#words", across, down) for across in (0, 0.5, 1)], "Ours", tool)
+    reviewer.page.evaluate("words.textContent = 'our crew'")
+    assert f"Mark {mark['id']} has changed" in compare(agent, mark).text
+
+
 def test_a_mark_out_of_view_is_compared_in_a_background_tab(visit, agent, site):
     url = site.page(f"<p style='height:2000px'></p>{page_with('red')}", path="/far")
     reviewer = visit(url)

@@ -64,7 +64,11 @@ def test_dragging_over_text_marks_that_quote(visit, agent, direction):
     assert (mark["kind"], mark["quote"]) == ("text", "every order within two working days")
     assert reviewer.page.evaluate("getSelection().toString()") == ""
     reviewer.send()
-    assert '- marked text "every order within two working days"' in agent.call("annotate_wait").text
+    x, y, width, height = mark["box"].values()
+    assert (y, height) == pytest.approx(reviewer.box("#from")[1::2], abs=1)
+    briefing = agent.call("annotate_wait").text
+    assert f'- marked text "{mark["quote"]}" · box {x:g},{y:g} {width:g}×{height:g}\n' in briefing
+    assert "now at" not in briefing
 
 
 def test_marked_text_follows_its_words_as_they_wrap(visit, agent):

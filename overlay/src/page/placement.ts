@@ -45,6 +45,14 @@ export function figureOf(lines: Point[][]): Omit<Form, "kind"> {
   };
 }
 
+/** Underlines, in a box that reaches `rise` above them to hold their words. */
+export function withWords({ box, strokes }: Omit<Form, "kind">, rise: number): Omit<Form, "kind"> {
+  return {
+    box: { ...box, y: box.y - rise, height: box.height + rise },
+    strokes: strokes.map((stroke) => stroke.map(([x, y]) => [x, y + rise])),
+  };
+}
+
 export function pinAt({ x, y }: Point, picker: Picker, token?: string): Placed | null {
   const element = picker.at({ x, y });
   return element && pinOn(element, { x, y }, token);
@@ -85,7 +93,9 @@ export function quotationOf(range: Range): Placed | null {
   const around = range.commonAncestorContainer;
   const element = around instanceof Element ? around : around.parentElement;
   if (!lines.length || !element) return null;
-  const form: Form = { kind: "text", ...figureOf(lines) };
+  const figure = figureOf(lines);
+  const rise = Math.round(figure.box.y - range.getBoundingClientRect().y);
+  const form: Form = { kind: "text", ...withWords(figure, rise) };
   const subject = about(withAncestors(element), form.box, centre(form.box), newToken());
   subject.anchor.passage = passageOf(range, element);
   const { placement } = placed(form, subject);

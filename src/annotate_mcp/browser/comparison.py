@@ -15,6 +15,7 @@ _OUT_OF_VIEW = "#dfe1e7"
 # Of 255. A browser's rasteriser gives the same page edges and gradients that differ by about this much.
 _NOISE = 3
 _AROUND_A_POINT = 48
+_THINNEST_DRAWING = 32  # A straight line is about what it runs along.
 _BLURRED_EDGE = 3  # Scaling smears the edge of what was in view.
 
 
@@ -55,10 +56,13 @@ def _difference(before: Image.Image, after: Image.Image) -> Image.Image:
 
 
 def _subject(mark: Mark) -> Box:
+    box = mark.placed_box
+    if mark.kind in ("stroke", "arrow"):
+        return box.grown(*(max(0, _THINNEST_DRAWING - side) / 2 for side in (box.width, box.height)))
     if mark.kind != "pin":
-        return mark.placed_box
+        return box
     if mark.is_on_space:
-        return mark.placed_box.grown(_AROUND_A_POINT, _AROUND_A_POINT)
+        return box.grown(_AROUND_A_POINT, _AROUND_A_POINT)
     return mark.elements[0].box
 
 

@@ -35,7 +35,7 @@ function besideInk(kind: Shape["kind"], strokes: Shape["strokes"]): Point {
   const [start = [0, 0], end = start] = strokes[0] ?? [];
   // On the shaft, because both ends are on something that was meant.
   if (kind === "arrow") return { x: start[0] * 0.6 + end[0] * 0.4, y: start[1] * 0.6 + end[1] * 0.4 };
-  if (kind === "text") return { x: start[0] - RADIUS / 2, y: start[1] - TEXT_HEIGHT - RADIUS };
+  if (kind === "text") return { x: start[0] - RADIUS / 2, y: Math.min(0, start[1] - TEXT_HEIGHT) - RADIUS };
   // Just outside the ink, where it comes nearest to its box's top left corner.
   const [x, y] = strokes.flat().reduce((a, b) => (b[0] + b[1] < a[0] + a[1] ? b : a), start);
   return { x: x - RADIUS * 0.75, y: y - RADIUS * 0.75 };

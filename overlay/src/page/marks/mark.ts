@@ -1,15 +1,14 @@
 import { bounds, corners, grown, moved, overlaps } from "../../geometry";
 import type { ShownShape } from "../../messages";
 import { BADGE_SIZE, type Box, type Point, type Shape } from "../../protocol";
-import type { Tie } from "../anchor/tie";
+import type { Geometry, Tie } from "../anchor/tie";
 import { html } from "../builtins";
-import { scroll } from "../placement";
+import { scroll, withWords } from "../placement";
 import { badgeOf } from "./badge";
 import { Ink } from "./ink";
 
 /** The note box keeps clear of an element up to this height, and else only of the mark. */
 const TALLEST_SPOT = 240;
-const LINE_HEIGHT = 24;
 /** More than a badge or a stem reaches beyond its mark. */
 const SIGHT_MARGIN = 100;
 
@@ -49,7 +48,7 @@ export class Mark {
   /** Reads the layout, and writes nothing. */
   measure(scrolled = scroll()): Position {
     const element = this.tether.box();
-    const { box: resting, strokes } = this.tether.place(this.shape) ?? {
+    const { box: resting, strokes } = this.#place() ?? {
       box: moved(this.#lastBox, { x: -scrolled.x, y: -scrolled.y }),
       strokes: this.shape.strokes,
     };
@@ -81,7 +80,6 @@ export class Mark {
       grown({ x: box.x + badge.x, y: box.y + badge.y, width: 0, height: 0 }, BADGE_SIZE / 2),
     ];
     if (this.shape.kind === "pin" && element && element.height <= TALLEST_SPOT) clear.push(element);
-    if (this.shape.kind === "text") clear.push(moved(box, { x: 0, y: -LINE_HEIGHT }));
     const { y, height } = bounds(clear.flatMap(corners));
     return { x: box.x, y, width: box.width, height };
   }
@@ -120,5 +118,13 @@ export class Mark {
           ]
         : strokes,
     );
+  }
+
+  /** A tether that finds marked text gives only the lines under it. */
+  #place(): Geometry | null {
+    const { kind, strokes } = this.shape;
+    const found = this.tether.place(this.shape);
+    if (!found || kind !== "text" || found.strokes === strokes) return found;
+    return withWords(found, Math.round(Math.min(...strokes.flat().map(([, y]) => y))));
   }
 }
