@@ -43,6 +43,19 @@ def test_a_card_is_named_by_its_heading_without_any_telling_markup(visit):
     assert visit(plans).pin("div:has-text('Team') > p > a")["elements"][0]["within"]["name"] == "Team"
 
 
+def test_a_section_is_named_by_the_heading_that_an_element_stands_under(visit):
+    reviewer = visit("""<section>
+        <div><h2>Documentation</h2><p>Answers</p></div>
+        <div><h2 id="opening">Connect with us</h2><p id="in-block">Join</p></div>
+    </section><section>
+        <h2>Plans</h2><div><h3>Solo</h3></div><p id="after-card">Compare them</p>
+        <h3>Questions</h3><p id="in-run">Ask</p>
+    </section>""")
+    names = {"#in-run": "Questions", "#after-card": "Plans", "#in-block": "Connect with us", "#opening": None}
+    for target, name in names.items():
+        assert reviewer.pin(target)["elements"][0].get("within", {}).get("name") == name
+
+
 @pytest.mark.parametrize(
     "body",
     [

@@ -12,7 +12,8 @@ const KINDS: [Container["kind"], string][] = [
   ["dialog", "dialog, [role=dialog]"],
   ["section", "section"],
 ];
-const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading], [class*=title]";
+const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
+const TITLE = `${HEADING}, legend, caption, [class*=title]`;
 const MOST_RIVALS = 200;
 /** Row numbers, ticks and initials tell rows apart too, but say nothing. */
 const SHORTEST_TELLING_NAME = 3;
@@ -64,9 +65,25 @@ function nameOnlyOf(
   const taken = new Set(rivals.flatMap((rival) => [...phrases(rival)]));
   const ownIn = (part: Element): string[] =>
     [...phrases(part, without)].filter((phrase) => !taken.has(phrase));
-  const heading = container.querySelector(HEADING);
-  const isAbove = heading && heading.compareDocumentPosition(without) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const title = heading && (isAbove || !needsHeading) ? ownIn(heading) : [];
+  const heading =
+    (container.matches("section") && headingOver(without, container)) || container.querySelector(TITLE);
+  const title = heading && (precedes(heading, without) || !needsHeading) ? ownIn(heading) : [];
   const own = title.length || needsHeading ? title : ownIn(container);
   return own.find((phrase) => phrase.length >= SHORTEST_TELLING_NAME) ?? own[0];
+}
+
+/** A section can have several parts, one after another or each in a block, and each with its heading. */
+function headingOver(element: Element, section: Element): Element | undefined {
+  const headings = [...section.querySelectorAll(HEADING)];
+  const block = lineage(element).find((each) => headings.some((heading) => each.contains(heading)));
+  const own = headings.filter((heading) => block?.contains(heading));
+  const above = own.filter((heading) => precedes(heading, element));
+  // What opens a part belongs to the section's first heading only if that is of another rank.
+  if (!above.length) return own[0]?.localName === headings[0]?.localName ? own[0] : headings[0];
+  // A lesser heading in a block of its own, such as a card's, ends with that block.
+  return above.findLast((each) => each.parentNode === block || each.localName === above[0]?.localName);
+}
+
+function precedes(one: Element, other: Element): boolean {
+  return !!(one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
 }
