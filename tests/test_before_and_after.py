@@ -59,6 +59,23 @@ def test_compare_says_what_changed(visit, agent, change, said):
     assert said in compare(agent, mark).text
 
 
+def test_compare_tells_faint_specks_from_a_faint_change(visit, agent):
+    reviewer = visit("<canvas id='icon' width='40' height='40'></canvas>")
+    mark = reviewer.pin("#icon")
+    paint = """([colour, boxes]) => {
+        const pen = Object.assign(icon.getContext('2d'), { fillStyle: colour });
+        pen.clearRect(0, 0, 40, 40);
+        for (const box of boxes) pen.fillRect(...box);
+    }"""
+    for colour, boxes, said in [
+        ("#e5e5e5", [(10, 10, 2, 4), (20, 10, 2, 3), (14, 24, 5, 1)], "is unchanged"),
+        ("#fafafa", [(10, 10, 5, 5)], "has changed"),
+        ("#fafafa", [(0, 10, 40, 1)], "has changed"),
+    ]:
+        reviewer.page.evaluate(paint, [colour, [list(box) for box in boxes]])
+        assert f"Mark {mark['id']} {said}" in compare(agent, mark).text
+
+
 @pytest.mark.parametrize(("tool", "down"), [("Comment", 0.5), ("Pencil", 1.1)])
 def test_compare_looks_at_the_words_above_an_underline(visit, agent, tool, down):
     reviewer = visit("<p>Join <span id='words'>the Vite community</span></p>")

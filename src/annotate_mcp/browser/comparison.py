@@ -1,9 +1,10 @@
 """A mark's shot beside the same part of the page as it is now."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageFilter
 
 from annotate_mcp.browser import ink
 from annotate_mcp.browser.protocol import Sighted
@@ -14,6 +15,9 @@ from annotate_mcp.review.models import Mark
 _OUT_OF_VIEW = "#dfe1e7"
 # Of 255. A browser's rasteriser gives the same page edges and gradients that differ by about this much.
 _NOISE = 3
+# An icon that it draws anew can differ by more, in a few pixels along its edges.
+_FAINT = 32
+_MOST_SPECKS = 32
 _AROUND_A_POINT = 48
 _THINNEST_DRAWING = 32  # A straight line is about what it runs along.
 _BLURRED_EDGE = 3  # Scaling smears the edge of what was in view.
@@ -44,15 +48,24 @@ def compare(clean_shot: bytes, now: Picture, mark: Mark, seen: Sighted) -> Compa
     mask.paste(1, after.pixel_box(in_view))
     shown = Image.composite(after.image, Image.new("RGB", before.size, _OUT_OF_VIEW), mask)
 
-    changes = _difference(before, Image.composite(after.image, before, mask))
-    if changes.crop(after.pixel_box(_subject(mark).moved(*shift).grown(1, 1))).getbbox():
+    steps = _difference(before, Image.composite(after.image, before, mask))
+    if _shows_change(steps.crop(after.pixel_box(_subject(mark).moved(*shift).grown(1, 1))), after.scale):
         return Comparison(before, shown, "at the mark")
-    return Comparison(before, shown, "around it" if changes.getbbox() else "none")
+    return Comparison(before, shown, "around it" if _shows_change(steps, after.scale) else "none")
 
 
 def _difference(before: Image.Image, after: Image.Image) -> Image.Image:
+    """Of each pixel, in the channel that differs most."""
+    return reduce(ImageChops.lighter, ImageChops.difference(before, after).split())
+
+
+def _shows_change(steps: Image.Image, scale: float) -> bool:
     """Far stricter than `imaging.compare`, because a fix may be one shade of grey."""
-    return ImageChops.difference(before, after).point(lambda step: 255 * (step > _NOISE)).convert("L")
+    counts = steps.histogram()
+    if any(counts[_FAINT + 1 :]) or sum(counts[_NOISE + 1 :]) > _MOST_SPECKS * scale:
+        return True
+    solid = steps.filter(ImageFilter.MinFilter(3))
+    return any(solid.histogram()[_NOISE + 1 :])
 
 
 def _subject(mark: Mark) -> Box:
