@@ -101,6 +101,18 @@ def test_a_mark_out_of_view_is_compared_in_a_background_tab(visit, agent, site):
     assert (reviewer.page.evaluate("scrollY"), reviewer.page.context.pages) == (0, [reviewer.page])
 
 
+def test_a_mark_is_compared_at_the_width_that_it_was_marked_at(visit, agent):
+    reviewer = visit(f"<center>{page_with('red')}")
+    mark = reviewer.pin("#title")
+    agent.call("annotate_open", width=700)
+    said = compare(agent, mark).text
+    assert "is unchanged" in said
+    assert "marked at a width of 1000 px, and the window now has 700 px" in said
+    agent.call("annotate_resolve", ids=[mark["id"]])
+    agent.call("annotate_open", width=1000)
+    assert until(lambda: agent.field("after")[0]) == "unchanged"
+
+
 def test_compare_says_why_there_is_no_picture(visit, agent):
     reviewer = visit("<button onclick='menu.hidden = false'>Open</button><p id='menu' hidden>Menu</p>")
     reviewer.click("button")

@@ -1,6 +1,6 @@
 import { IntersectionObserver, listen } from "./builtins";
 
-/** Says when any of some elements is in view: as it gets there, and whenever scrolling ends with it there. */
+/** Says when any of some elements is in view: as it gets there, and after any scroll or resize. */
 export class Lookout {
   readonly #onSight: () => void;
   readonly #inView = new Set<Element>();
@@ -12,6 +12,7 @@ export class Lookout {
   constructor(onSight: () => void) {
     this.#onSight = onSight;
     listen(document, "scrollend", () => this.report(), { passive: true });
+    listen(window, "resize", () => this.report(), { passive: true });
   }
 
   watch(elements: Element[]): void {

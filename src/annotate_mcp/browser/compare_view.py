@@ -3,7 +3,7 @@
 import anyio
 
 from annotate_mcp import urls
-from annotate_mcp.browser.comparison import Comparison, compare, is_comparable
+from annotate_mcp.browser.comparison import Comparison, compare, is_comparable, is_laid_out_anew
 from annotate_mcp.browser.protocol import Sighted
 from annotate_mcp.browser.running import RunningWindow
 from annotate_mcp.browser.services import Services
@@ -38,14 +38,20 @@ async def compare_view(window: RunningWindow | None, services: Services, mark: M
     if tab and (found := await comparer.in_place(tab)):
         remark = "If this page has no hot updates, annotate_open(url) loads it again."
         return await _view(mark, found, remark if found[0].change == "none" and not tab.file else "")
-    why = (
-        f"it is out of view{' or at another zoom' if mark.figure else ''}" if tab else "its page is not open"
-    )
+    why = await _why_not_in_place(mark, tab)
     try:
         found = await comparer.after_fresh_load()
     except AnnotateError as error:
         raise AnnotateError(f"There is no after picture of mark {mark.id}: {why}. {error}") from error
     return await _view(mark, found, f"After is from a fresh load in a background tab, because {why}.")
+
+
+async def _why_not_in_place(mark: Mark, tab: Tab | None) -> str:
+    if not tab:
+        return "its page is not open"
+    if not tab.has_dialog and is_laid_out_anew(mark, width := (await tab.size())[0]):
+        return f"it was marked at a width of {mark.viewport.width:.0f} px, and the window now has {width} px"
+    return f"it is out of view{' or at another zoom' if mark.figure else ''}"
 
 
 class _Comparer:

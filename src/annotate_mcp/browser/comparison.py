@@ -35,7 +35,12 @@ def is_comparable(mark: Mark, seen: Sighted, viewport: Box) -> bool:
     was = _subject(mark).overlap(mark.viewport.box)
     now = was.moved(*_shift(mark, seen, viewport)).overlap(viewport)
     is_in_view = seen.is_within(viewport) and now.width * now.height >= 0.9 * was.width * was.height
-    return is_in_view and not seen.is_rescaled
+    return is_in_view and not seen.is_rescaled and not is_laid_out_anew(mark, viewport.width)
+
+
+def is_laid_out_anew(mark: Mark, width: float) -> bool:
+    """A page at another width differs without any edit. A figure only has another zoom."""
+    return not mark.figure and abs(width - mark.viewport.width) > 1
 
 
 def compare(clean_shot: bytes, now: Picture, mark: Mark, seen: Sighted) -> Comparison:
