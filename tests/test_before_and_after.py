@@ -84,6 +84,19 @@ def test_compare_looks_at_the_words_above_an_underline(visit, agent, tool, down)
     assert f"Mark {mark['id']} has changed" in compare(agent, mark).text
 
 
+def test_an_element_that_grew_is_shown_whole_and_in_line_with_its_shot(visit, agent):
+    reviewer = visit("""<center><h1 id="title" style="width:200px;background:red">Shop</h1>
+        <p style="width:20px;height:20px;background:blue">""")
+    mark = reviewer.pin("#title")
+    reviewer.page.evaluate("title.style.width = '600px'")
+    [sheet] = compare(agent, mark).pictures
+    middle = sheet.width // 2
+    before, after = (sheet.crop((left, 0, left + middle, sheet.height)) for left in (4, middle))
+    left, _, right, _ = extent(after, RED)
+    assert right - left == 600
+    assert extent(before, BLUE) == extent(after, BLUE)
+
+
 def test_a_mark_out_of_view_is_compared_in_a_background_tab(visit, agent, site):
     url = site.page(f"<p style='height:2000px'></p>{page_with('red')}", path="/far")
     reviewer = visit(url)

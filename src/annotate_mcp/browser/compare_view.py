@@ -4,6 +4,7 @@ import anyio
 
 from annotate_mcp import urls
 from annotate_mcp.browser.comparison import Comparison, compare, is_comparable, is_laid_out_anew
+from annotate_mcp.browser.ink import MOST_CROP_PIXELS
 from annotate_mcp.browser.protocol import Sighted
 from annotate_mcp.browser.running import RunningWindow
 from annotate_mcp.browser.services import Services
@@ -11,7 +12,7 @@ from annotate_mcp.browser.settling import settle
 from annotate_mcp.browser.tab import Tab
 from annotate_mcp.browser.views import LOOK_SECONDS, View, capture
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.imaging import Picture, contact_sheet, encode_png
+from annotate_mcp.imaging import Picture, contact_sheet, encode_png, fitted
 from annotate_mcp.review.models import Mark
 
 _PATIENT_SECONDS = 1.2  # A dev server may compile for this long before the page stirs.
@@ -107,5 +108,6 @@ async def _view(mark: Mark, found: _Found, remark: str) -> View:
         said.append(f"Its element's box was {was}, and is {now}.")
     elif mark.hovered and comparison.change != "none":
         said.append("It was hovered when it was marked, which may be all the difference.")
-    sheet = contact_sheet([("Before", comparison.before), ("After", comparison.after)], columns=2)
+    before, after = (fitted(half, *MOST_CROP_PIXELS) for half in (comparison.before, comparison.after))
+    sheet = contact_sheet([("Before", before), ("After", after)], columns=2)
     return View(await anyio.to_thread.run_sync(encode_png, sheet), " ".join([*said, remark]))

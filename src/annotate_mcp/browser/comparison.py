@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
+from statistics import median
 from typing import Literal
 
 from PIL import Image, ImageChops, ImageFilter
@@ -19,15 +20,20 @@ _NOISE = 3
 _FAINT = 32
 _MOST_SPECKS = 32
 _AROUND_A_POINT = 48
+_AROUND_A_GROWN_ELEMENT = 16
 _THINNEST_DRAWING = 32  # A straight line is about what it runs along.
 _BLURRED_EDGE = 3  # Scaling smears the edge of what was in view.
+
+type Change = Literal["at the mark", "around it", "none"]
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """Two pictures of one size, with the shot's area in their middle."""
+
     before: Image.Image
     after: Image.Image
-    change: Literal["at the mark", "around it", "none"]
+    change: Change
 
 
 def is_comparable(mark: Mark, seen: Sighted, viewport: Box) -> bool:
@@ -46,17 +52,45 @@ def is_laid_out_anew(mark: Mark, width: float) -> bool:
 def compare(clean_shot: bytes, now: Picture, mark: Mark, seen: Sighted) -> Comparison:
     before, shift = load(clean_shot), _shift(mark, seen, now.area)
     area = _shot_area(mark).moved(*shift)
-    cut = now.cut(area)
-    after = Picture(cut.image.resize(before.size, Image.Resampling.BICUBIC), cut.area)
-    in_view = area if now.area.holds(area) else area.overlap(now.area.grown(-_BLURRED_EDGE, -_BLURRED_EDGE))
-    mask = Image.new("1", before.size)
-    mask.paste(1, after.pixel_box(in_view))
-    shown = Image.composite(after.image, Image.new("RGB", before.size, _OUT_OF_VIEW), mask)
+    after, in_view = _part(now, area, before.size)
+    steps = _difference(before, Image.composite(after.image, before, in_view))
+    subject = after.pixel_box(_subject(mark).moved(*shift).grown(1, 1))
+    change: Change = "around it" if _shows_change(steps, after.scale) else "none"
+    if _shows_change(steps.crop(subject), after.scale):
+        change = "at the mark"
 
-    steps = _difference(before, Image.composite(after.image, before, mask))
-    if _shows_change(steps.crop(after.pixel_box(_subject(mark).moved(*shift).grown(1, 1))), after.scale):
-        return Comparison(before, shown, "at the mark")
-    return Comparison(before, shown, "around it" if _shows_change(steps, after.scale) else "none")
+    if any(margins := _margins(mark, seen, area, now.area)):
+        across, down = (round(margin * after.scale) for margin in margins)
+        before = centred(before, (before.width + 2 * across, before.height + 2 * down))
+        after, in_view = _part(now, area.grown(*margins), before.size)
+    shown = Image.composite(after.image, Image.new("RGB", before.size, _OUT_OF_VIEW), in_view)
+    return Comparison(before, shown, change)
+
+
+def centred(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Padded or cut to that size, equally on opposite sides."""
+    paper = Image.new("RGB", size, _OUT_OF_VIEW)
+    paper.paste(image, ((size[0] - image.width) // 2, (size[1] - image.height) // 2))
+    return paper
+
+
+def _part(now: Picture, area: Box, size: tuple[int, int]) -> tuple[Picture, Image.Image]:
+    """That area in so many pixels, and a mask of what is in view of it."""
+    cut = now.cut(area)
+    part = Picture(cut.image.resize(size, Image.Resampling.BICUBIC), cut.area)
+    in_view = area if now.area.holds(area) else area.overlap(now.area.grown(-_BLURRED_EDGE, -_BLURRED_EDGE))
+    mask = Image.new("1", size)
+    mask.paste(1, part.pixel_box(in_view))
+    return part, mask
+
+
+def _margins(mark: Mark, seen: Sighted, area: Box, viewport: Box) -> tuple[int, int]:
+    """How much more it takes, across and down, to show all of an element that the shot showed all of."""
+    if not seen.element or area.holds(seen.element) or not _shot_area(mark).holds(mark.elements[0].box):
+        return 0, 0
+    whole = seen.element.grown(_AROUND_A_GROWN_ELEMENT, _AROUND_A_GROWN_ELEMENT).overlap(viewport)
+    across = max(0, area.x - whole.x, whole.right - area.right)
+    return round(across), round(max(0, area.y - whole.y, whole.bottom - area.bottom))
 
 
 def _difference(before: Image.Image, after: Image.Image) -> Image.Image:
@@ -92,9 +126,13 @@ def _shift(mark: Mark, seen: Sighted, viewport: Box) -> tuple[float, float]:
     """The picture stays on the page's same part, so that a small move shows. It follows a larger one."""
     if not seen.element:
         return 0, 0
-    was = mark.elements[0].box
-    moved = seen.element.x - was.x, seen.element.y - was.y
+    was, now = mark.elements[0].box, seen.element
+    corner = now.x - was.x, now.y - was.y
     scrolled = viewport.x - mark.viewport.scroll.x, viewport.y - mark.viewport.scroll.y
-    is_fixed = all(abs(own - page) < 1 for own, page in zip(moved, scrolled, strict=True))
-    stays = not is_fixed and _shot_area(mark).holds(_subject(mark).overlap(_shot_area(mark)).moved(*moved))
+    is_fixed = all(abs(own - page) < 1 for own, page in zip(corner, scrolled, strict=True))
+    if is_fixed:
+        return corner
+    # It has moved only as far as both of its sides have. The rest is growth.
+    moved = median([0, corner[0], now.right - was.right]), median([0, corner[1], now.bottom - was.bottom])
+    stays = _shot_area(mark).holds(_subject(mark).overlap(_shot_area(mark)).moved(*moved))
     return (0, 0) if stays else moved

@@ -5,12 +5,13 @@ from annotate_mcp.geometry import Box
 from annotate_mcp.imaging import Canvas, Picture, encode_png
 from annotate_mcp.review.models import Anchor, Mark
 
+MOST_CROP_PIXELS = (1280, 1280)
+
 _CLOSED_COLOR = "#5f6b7a"
 _CONTEXT = 48
 _SMALLEST_CROP = (400, 240)
 _LARGEST_WHOLE_ELEMENT = (900, 500)
 _LARGEST_WHOLE_STRIP = (1920, 200)
-_MOST_CROP_PIXELS = (1280, 1280)
 
 
 def shots(picture: Picture, mark: Mark) -> tuple[bytes, bytes]:
@@ -29,7 +30,7 @@ def as_placed(mark: Mark) -> Sighted:
 
 
 def crop(picture: Picture, mark: Mark, seen: Sighted) -> Picture:
-    return picture.cropped(frame(mark, seen)).fitted(*_MOST_CROP_PIXELS)
+    return picture.cropped(frame(mark, seen)).fitted(*MOST_CROP_PIXELS)
 
 
 def frame(mark: Mark, seen: Sighted) -> Box:
