@@ -58,6 +58,20 @@ def test_comment_outlines_and_names_the_element_under_the_pointer(visit):
     assert reviewer.on_page(label) == ["button", "Save changes"]
 
 
+def test_the_label_stays_by_its_element_and_in_a_narrow_window(visit):
+    reviewer = visit(
+        """<b style="position:fixed;left:180px">Mid</b>
+        <i style="position:fixed;right:0" aria-label="Close this window">x</i>""",
+        width=360,
+    )
+    reviewer.take("Comment")
+    label = "function () { return this.querySelector('.label').getBoundingClientRect().toJSON() }"
+    reviewer.mouse.move(*reviewer.point("b"))
+    reviewer.until(lambda: reviewer.on_page(label)["left"] == 180)
+    reviewer.mouse.move(*reviewer.point("i"))
+    reviewer.until(lambda: abs(reviewer.on_page(label)["right"] - 360) < 1)
+
+
 def test_a_click_pins_a_note_and_the_tool_stays_in_hand(visit):
     reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save", "Make it blue", across=0.25)

@@ -7,7 +7,7 @@ import { tidy, visibleText } from "../describe/text";
 import type { Host } from "../host";
 import { type Caption, viewer } from "../viewer";
 
-const LABEL_ROOM = { width: 280, height: 26 };
+const LABEL_HEIGHT = 26;
 
 /** Shows which element the pointer means. */
 export class Outline {
@@ -35,14 +35,12 @@ export class Outline {
       this.#label.replaceChildren(words);
       this.#label.dataset.tag = tag;
     }
-    const left = clamp(x, 0, Math.max(0, innerWidth - LABEL_ROOM.width)) - x;
-    const top =
-      y >= LABEL_ROOM.height ? -LABEL_ROOM.height : Math.min(height + 4, innerHeight - LABEL_ROOM.height - y);
-    const isNearRightEdge = left < 0 && x + width >= LABEL_ROOM.width;
     this.#frame.style.cssText = `translate:${x}px ${y}px;width:${width}px;height:${height}px`;
-    this.#label.style.cssText = `${isNearRightEdge ? "right:0" : `left:${left}px`};top:${top}px`;
     this.#label.hidden = !isNamed;
     this.#frame.hidden = false;
+    const left = clamp(x, 0, (visualViewport?.width ?? innerWidth) - this.#label.offsetWidth) - x;
+    const top = y >= LABEL_HEIGHT ? -LABEL_HEIGHT : Math.min(height + 4, innerHeight - LABEL_HEIGHT - y);
+    this.#label.style.cssText = `left:${left}px;top:${top}px`;
   }
 
   hide(): void {
