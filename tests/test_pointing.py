@@ -1,5 +1,7 @@
 """Boxes, arrows, marked text, and the key that lends the pointer to the page."""
 
+import math
+
 import pytest
 from playwright.sync_api import expect
 
@@ -104,6 +106,12 @@ def test_a_pin_on_an_icon_names_its_button(visit):
         '<button aria-label="Close"><svg width="20" height="20"><rect width="20" height="20"/></svg></button>'
     )
     assert reviewer.pin("rect")["elements"][0]["name"] == "Close"
+
+
+def test_one_pins_number_does_not_hide_anothers(visit):
+    reviewer = visit("<h1 style='margin:0;line-height:60px'>Shop</h1>")
+    marks = [reviewer.pin("h1", across=0.05, down=down) for down in (0.1, 0.7)]
+    reviewer.until(lambda: math.dist(*map(reviewer.number_of, marks)) >= 20)
 
 
 def test_two_rings_in_one_drawing_do_not_name_what_lies_between(visit):

@@ -1,4 +1,4 @@
-import { clamp } from "../../geometry";
+import { clamp, distance } from "../../geometry";
 import { BADGE_SIZE, type Box, type Point, type Shape } from "../../protocol";
 
 const RADIUS = BADGE_SIZE / 2;
@@ -7,6 +7,7 @@ const TEXT_HEIGHT = 20;
 const SHORTEST_STEM = 22;
 /** A pin further than this from its element's edge is on something too large for its number to hide. */
 const FARTHEST_EDGE = 48;
+const SIDESTEPS = [1, -1, 2, -2, 3, -3, 4, -4];
 
 /** Where a mark's number goes, from the top left of its box: clear of the thing it is about, and in view. */
 export function badgeOf(
@@ -39,4 +40,16 @@ function besideInk(kind: Shape["kind"], strokes: Shape["strokes"]): Point {
   // Just outside the ink, where it comes nearest to its box's top left corner.
   const [x, y] = strokes.flat().reduce((a, b) => (b[0] + b[1] < a[0] + a[1] ? b : a), start);
   return { x: x - RADIUS * 0.75, y: y - RADIUS * 0.75 };
+}
+
+/** The nearest place to the side of `badge` at which it hides none of the numbers at `taken`. */
+export function badgeApart(badge: Point, box: Box, taken: Point[]): Point {
+  const isFree = ({ x, y }: Point): boolean => {
+    const at = { x: box.x + x, y: box.y + y };
+    return taken.every((other) => distance(at, other) >= BADGE_SIZE);
+  };
+  const isInView = ({ x }: Point): boolean => box.x + x >= RADIUS && box.x + x <= innerWidth - RADIUS;
+  if (isFree(badge)) return badge;
+  const aside = SIDESTEPS.map((steps) => ({ x: badge.x + steps * (BADGE_SIZE + 2), y: badge.y }));
+  return aside.find((place) => isInView(place) && isFree(place)) ?? badge;
 }

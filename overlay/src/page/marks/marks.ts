@@ -1,5 +1,5 @@
 import { type MarkKey, type ShownShape, UNSAVED } from "../../messages";
-import type { Box, Shape, Sighting } from "../../protocol";
+import type { Box, Point, Shape, Sighting } from "../../protocol";
 import { Seeker } from "../anchor/seeker";
 import { Tether } from "../anchor/tether";
 import type { Tie } from "../anchor/tie";
@@ -7,6 +7,7 @@ import { later } from "../builtins";
 import type { Host } from "../host";
 import { inDocument, type Placed, scroll, viewport } from "../placement";
 import { isOnFigure, viewer } from "../viewer";
+import { badgeApart } from "./badge";
 import { Ink } from "./ink";
 import { Mark, type Position } from "./mark";
 import { Watcher } from "./watcher";
@@ -142,6 +143,7 @@ export class Marks {
       this.reveal(awaited.id);
     const scrolled = scroll();
     const positions = new Map(marks.map((mark) => [mark, mark.measure(scrolled)]));
+    keepNumbersApart(positions);
     this.#paint(positions);
     this.#watcher.watch(this.#tethers());
     return positions;
@@ -177,6 +179,17 @@ export class Marks {
       threads.set(thread, [...(threads.get(thread) ?? []), knot]);
     }
     this.#threads.draw([...threads.values()].filter((knots) => knots.length > 1));
+  }
+}
+
+/** The later of two marks gives way. */
+function keepNumbersApart(positions: Map<Mark, Position>): void {
+  const taken: Point[] = [];
+  for (const [{ shape }, position] of positions) {
+    const { box, clipped } = position;
+    if (shape.isHidden || clipped) continue;
+    position.badge = badgeApart(position.badge, box, taken);
+    taken.push({ x: box.x + position.badge.x, y: box.y + position.badge.y });
   }
 }
 
