@@ -156,6 +156,12 @@ def test_the_agent_leaves_a_pin_of_its_own_and_is_answered(visit, agent, by):
     assert len(reply.images) == 1
 
 
+def test_the_agents_pin_on_a_wide_heading_is_on_its_words(visit, agent):
+    reviewer = visit("<h1><span>Shop</span></h1>")
+    agent.call("annotate_reply", target="h1", text="Rename it?")
+    reviewer.sees_at(agent.marks[0], reviewer.point("span"))
+
+
 def test_a_pin_out_of_view_scrolls_nothing(visit, agent):
     reviewer = visit(
         "<p style='height:3000px'></p><div><template shadowrootmode='open'><b>Far</b></template></div>"

@@ -1,11 +1,12 @@
 // From a gesture to a mark: where it is, and which elements it is about.
-import { bounds, centre, moved, rounded } from "../geometry";
+import { bounds, centre, contains, moved, rounded } from "../geometry";
 import type { Box, Placement, Point, Shape, Viewport } from "../protocol";
 import { anchorTo } from "./anchor/anchor";
 import { passageOf, quoteOf, underlines } from "./anchor/passage";
 import { covered, pointedAt, regionsOf } from "./coverage";
 import { describe } from "./describe/element";
 import { rootAt } from "./describe/selector";
+import { wordsBox } from "./describe/text";
 import { badgeOf } from "./marks/badge";
 import type { Picker } from "./pick";
 import { lineage, rootOf } from "./tree";
@@ -66,7 +67,9 @@ export function pinOn(element: Element, { x, y }: Point, token = newToken()): Pl
 
 export function pinAtPath(path: string[]): Placement | null {
   const element = rootAt(path)?.querySelector(`${path.at(-1)}`);
-  return element ? pinOn(element, centre(element.getBoundingClientRect())).placement : null;
+  if (!element) return null;
+  const [box, amidWords] = [element.getBoundingClientRect(), centre(wordsBox(element))];
+  return pinOn(element, contains(box, amidWords) ? amidWords : centre(box)).placement;
 }
 
 export function drawingOf(kind: DrawingKind, lines: Point[][], picker: Picker, token = newToken()): Placed {
