@@ -18,11 +18,18 @@ def test_hovering_a_mark_shows_its_note_and_outlines_its_element(visit):
     mark = reviewer.pin("#save", "Make it <i>blue</i>")
     reviewer.keyboard.press("Escape")
     reviewer.mouse.move(*reviewer.number_of(mark), steps=3)
-    expect(reviewer.panel.get_by_role("tooltip")).to_have_text("Make it <i>blue</i>")
+    card = reviewer.panel.get_by_role("tooltip").filter(has_text="Make it")
+    expect(card).to_have_text("Make it <i>blue</i>")
     x, y, width, height = reviewer.box("#save")
     reviewer.until(lambda: is_near(reviewer.screen(), (x + width + 1, y + height / 2), ACCENT))
     reviewer.mouse.move(700, 50, steps=3)
-    expect(reviewer.panel.get_by_role("tooltip")).to_have_count(0)
+    expect(card).to_have_count(0)
+
+    reviewer.mouse.move(*reviewer.number_of(mark), steps=3)
+    expect(card).to_be_visible()
+    reviewer.mouse.move(*reviewer.point(card))
+    reviewer.mouse.move(*reviewer.point(reviewer.button("Review")))
+    expect(card).to_have_count(0)
 
 
 @pytest.mark.parametrize("tool", [None, "Comment", "Pencil", "Box", "Arrow"])

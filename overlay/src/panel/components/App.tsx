@@ -7,8 +7,12 @@ import { Toolbar } from "./Toolbar";
 
 export function App({ controls }: { controls: Controls }) {
   const draft = controls.drafts.open.value;
+  // The page side hears nothing of a pointer that goes from a mark straight onto the panel.
+  const leaveMark = ({ target }: PointerEvent): void => {
+    if (!(target as Element).closest(".card")) controls.hovered.value = null;
+  };
   return (
-    <aside aria-label="Page review">
+    <aside aria-label="Page review" onPointerOver={leaveMark}>
       <Dock controls={controls} />
       {draft && <NoteBox key={draft.key} draft={draft} controls={controls} />}
       <HoverCard controls={controls} />
