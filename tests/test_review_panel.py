@@ -173,3 +173,14 @@ def test_nothing_is_clipped_at_360_pixels(visit):
         x, y, width, height = reviewer.box(part)
         assert 0 <= x < x + width <= 360
         assert 0 <= y < y + height <= 640
+
+
+def test_the_list_says_which_mark_is_detached(visit):
+    reviewer = visit("<h1>Shop</h1><button id='buy'>Buy</button>")
+    reviewer.pin("h1", "Larger")
+    reviewer.pin("#buy", "Greener")
+    detached = reviewer.open_list("To send").get_by_role("listitem").filter(has_text="Detached")
+    reviewer.page.evaluate("buy.hidden = true")
+    expect(detached).to_contain_text("Greener")
+    reviewer.page.evaluate("buy.hidden = false")
+    expect(detached).to_have_count(0)

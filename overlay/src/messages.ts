@@ -60,6 +60,8 @@ export type FromPage =
   | { type: "picked"; id: number }
   | { type: "hovered"; id: number; box: Box }
   | { type: "unhovered" }
+  /** All the marks that are detached now. */
+  | { type: "detached"; ids: number[] }
   | { type: "spot"; box: Box }
   /** With no tool in hand, the reviewer pressed on the page. */
   | { type: "left" }

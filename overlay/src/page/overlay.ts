@@ -53,7 +53,11 @@ export class Overlay {
 
   constructor(link: PanelLink, frames: Frames, onPanelFrame: ((frame: HTMLIFrameElement) => void) | null) {
     const host = new Host(onPanelFrame);
-    const marks = new Marks(host, (box) => link.send({ type: "spot", box }));
+    const marks = new Marks(
+      host,
+      (box) => link.send({ type: "spot", box }),
+      (ids) => link.send({ type: "detached", ids }),
+    );
     const pose = new Pose(link, host.element);
     const kit = { host, marks, outline: new Outline(host), propose: new Proposals(host, marks, link, pose) };
     this.host = host;

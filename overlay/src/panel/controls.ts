@@ -18,6 +18,7 @@ export class Controls {
   readonly isListOpen = signal(false);
   /** What the note box points at, in the viewport. */
   readonly spot = signal<Box>({ x: 0, y: 0, width: 0, height: 0 });
+  readonly detached = signal(new Set<number>());
   readonly hovered = signal<{ id: number; box: Box } | null>(null);
   readonly page: Page;
   readonly review: Review;

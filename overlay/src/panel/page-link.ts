@@ -37,6 +37,8 @@ function isWellFormed(message: FromPage | undefined): boolean {
     case "spot":
     case "hovered":
       return (["x", "y", "width", "height"] as const).every((side) => Number.isFinite(message.box?.[side]));
+    case "detached":
+      return Array.isArray(message.ids);
     default:
       return typeof message?.type === "string";
   }

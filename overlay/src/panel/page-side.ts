@@ -57,6 +57,9 @@ async function consider(message: FromPage, controls: Controls): Promise<void> {
     case "unhovered":
       controls.hovered.value = message.type === "hovered" ? message : null;
       break;
+    case "detached":
+      controls.detached.value = new Set(message.ids);
+      break;
     case "spot":
       controls.spot.value = message.box;
       break;

@@ -27,6 +27,7 @@ export class Page {
   #shapes: ShownShape[] = [];
   #spot: { side: Side; box: Box } | undefined;
   readonly #veiledLooks = new Set<number>();
+  readonly #detached = new WeakMap<Side, number[]>();
 
   constructor(port: MessagePort, secret: string) {
     this.#secret = secret;
@@ -89,6 +90,11 @@ export class Page {
           ...message,
           box: inTopViewport(message.box, (side.outer && (await side.locate())) ?? []),
         });
+      }
+      case "detached": {
+        this.#detached.set(side, message.ids);
+        const ids = [this.#top, ...this.#frames].flatMap((each) => this.#detached.get(each) ?? []);
+        return this.#tell({ ...message, ids });
       }
       case "placed":
       case "moved":

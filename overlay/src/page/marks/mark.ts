@@ -30,6 +30,8 @@ export class Mark {
   shape: ShownShape;
   /** How far the reviewer has dragged it. */
   lift: Point = { x: 0, y: 0 };
+  /** As it was last measured. */
+  isDetached = false;
   readonly #line: Ink;
   /** In the document: where the mark stays while it is detached. */
   #lastBox: Box;
@@ -48,6 +50,7 @@ export class Mark {
   /** Reads the layout, and writes nothing. */
   measure(scrolled = scroll()): Position {
     const element = this.tether.box();
+    this.isDetached = !element;
     const { box: resting, strokes } = this.#place() ?? {
       box: moved(this.#lastBox, { x: -scrolled.x, y: -scrolled.y }),
       strokes: this.shape.strokes,

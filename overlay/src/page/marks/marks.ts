@@ -20,6 +20,7 @@ const ARRIVAL_MILLISECONDS = 5000;
 export class Marks {
   readonly #host: Host;
   readonly #onSpot: (box: Box) => void;
+  readonly #onDetached: (ids: number[]) => void;
   readonly #threads: Ink;
   readonly #seeker = new Seeker(
     () => this.#tethers(),
@@ -30,12 +31,14 @@ export class Marks {
     () => this.layOut(this.#inSight()),
   );
   #marks = new Map<MarkKey, Mark>();
+  #detached: number[] = [];
   #openKey: MarkKey | null = null;
   #awaited: { id: number; until: number } | undefined;
 
-  constructor(host: Host, onSpot: (box: Box) => void) {
+  constructor(host: Host, onSpot: (box: Box) => void, onDetached: (ids: number[]) => void) {
     this.#host = host;
     this.#onSpot = onSpot;
+    this.#onDetached = onDetached;
     this.#threads = new Ink(host.documentLayer, "thread");
   }
 
@@ -136,6 +139,7 @@ export class Marks {
     if (!this.#marks.size) {
       this.#watcher.stop();
       this.#threads.draw([]);
+      this.#reportDetached();
       return new Map();
     }
     const awaited = this.#awaited;
@@ -146,6 +150,7 @@ export class Marks {
     keepNumbersApart(positions);
     this.#paint(positions);
     this.#watcher.watch(this.#tethers());
+    this.#reportDetached();
     return positions;
   }
 
@@ -155,6 +160,13 @@ export class Marks {
     return [...this.#marks.values()].filter(
       (mark) => mark === this.open || mark.shape.thread !== null || !mark.isOutOfSight(view, scrolled),
     );
+  }
+
+  #reportDetached(): void {
+    const ids = [...this.#marks.values()].flatMap(({ shape, isDetached }) => (isDetached && shape.id) || []);
+    if (`${ids}` === `${this.#detached}`) return;
+    this.#detached = ids;
+    this.#onDetached(ids);
   }
 
   #tethers(): Tether[] {

@@ -3,7 +3,7 @@ import { Check, CircleQuestionMark, Copy, Image } from "lucide";
 import type { ComponentChildren } from "preact";
 import type { MarkView } from "../../protocol";
 import type { Controls } from "../controls";
-import { idsOf, type Members } from "../review";
+import { idsOf, isClosed, type Members } from "../review";
 import { STATUS_WORDS } from "../wording";
 import { Button, Icon } from "./Button";
 import { Thumbnail } from "./Thumbnail";
@@ -23,6 +23,9 @@ export function Row({ members, controls }: { members: Members; controls: Control
   const [mark] = members;
   const ids = idsOf(members);
   const isTicked = review.ticked.value.includes(mark.id);
+  // That a closed or retired mark's element has gone is often the fix.
+  const isDetached =
+    !isClosed(mark.status) && members.some(({ id, retired }) => !retired && controls.detached.value.has(id));
   return (
     <li class={`row ${mark.status} by-${mark.author}`}>
       {mark.status === "draft" && (
@@ -49,6 +52,7 @@ export function Row({ members, controls }: { members: Members; controls: Control
             </span>{" "}
             · <bdi>{members.length > 1 ? `${members.length} places` : mark.subject}</bdi>
           </span>
+          {isDetached && <span class="where quiet">Detached: its element is gone or hidden</span>}
         </Said>
       </button>
       <CopyButton label={`Copy mark ${ids.join(", ")}`} copy={() => review.copy(ids)} />
