@@ -59,6 +59,44 @@ def test_compare_says_what_changed(visit, agent, change, said):
     assert said in compare(agent, mark).text
 
 
+def test_compare_tells_faint_specks_from_a_faint_change(visit, agent):
+    reviewer = visit("<canvas id='icon' width='40' height='40'></canvas>")
+    mark = reviewer.pin("#icon")
+    paint = """([colour, boxes]) => {
+        const pen = Object.assign(icon.getContext('2d'), { fillStyle: colour });
+        pen.clearRect(0, 0, 40, 40);
+        for (const box of boxes) pen.fillRect(...box);
+    }"""
+    for colour, boxes, said in [
+        ("#e5e5e5", [(10, 10, 2, 4), (20, 10, 2, 3), (14, 24, 5, 1)], "is unchanged"),
+        ("#fafafa", [(10, 10, 5, 5)], "has changed"),
+        ("#fafafa", [(0, 10, 40, 1)], "has changed"),
+    ]:
+        reviewer.page.evaluate(paint, [colour, [list(box) for box in boxes]])
+        assert f"Mark {mark['id']} {said}" in compare(agent, mark).text
+
+
+@pytest.mark.parametrize(("tool", "down"), [("Comment", 0.5), ("Pencil", 1.1)])
+def test_compare_looks_at_the_words_above_an_underline(visit, agent, tool, down):
+    reviewer = visit("<p>Join <span id='words'>the Vite community</span></p>")
+    mark = reviewer.draw([reviewer.point("#words", across, down) for across in (0, 0.5, 1)], "Ours", tool)
+    reviewer.page.evaluate("words.textContent = 'our crew'")
+    assert f"Mark {mark['id']} has changed" in compare(agent, mark).text
+
+
+def test_an_element_that_grew_is_shown_whole_and_in_line_with_its_shot(visit, agent):
+    reviewer = visit("""<center><h1 id="title" style="width:200px;background:red">Shop</h1>
+        <p style="width:20px;height:20px;background:blue">""")
+    mark = reviewer.pin("#title")
+    reviewer.page.evaluate("title.style.width = '600px'")
+    [sheet] = compare(agent, mark).pictures
+    middle = sheet.width // 2
+    before, after = (sheet.crop((left, 0, left + middle, sheet.height)) for left in (4, middle))
+    left, _, right, _ = extent(after, RED)
+    assert right - left == 600
+    assert extent(before, BLUE) == extent(after, BLUE)
+
+
 def test_a_mark_out_of_view_is_compared_in_a_background_tab(visit, agent, site):
     url = site.page(f"<p style='height:2000px'></p>{page_with('red')}", path="/far")
     reviewer = visit(url)
@@ -74,6 +112,18 @@ def test_a_mark_out_of_view_is_compared_in_a_background_tab(visit, agent, site):
     reviewer.keyboard.type(" typing")
     assert reviewer.save()["note"] == "Still typing"
     assert (reviewer.page.evaluate("scrollY"), reviewer.page.context.pages) == (0, [reviewer.page])
+
+
+def test_a_mark_is_compared_at_the_width_that_it_was_marked_at(visit, agent):
+    reviewer = visit(f"<center>{page_with('red')}")
+    mark = reviewer.pin("#title")
+    agent.call("annotate_open", width=700)
+    said = compare(agent, mark).text
+    assert "is unchanged" in said
+    assert "marked at a width of 1000 px, and the window now has 700 px" in said
+    agent.call("annotate_resolve", ids=[mark["id"]])
+    agent.call("annotate_open", width=1000)
+    assert until(lambda: agent.field("after")[0]) == "unchanged"
 
 
 def test_compare_says_why_there_is_no_picture(visit, agent):

@@ -1,5 +1,7 @@
 """Boxes, arrows, marked text, and the key that lends the pointer to the page."""
 
+import math
+
 import pytest
 from playwright.sync_api import expect
 
@@ -64,7 +66,11 @@ def test_dragging_over_text_marks_that_quote(visit, agent, direction):
     assert (mark["kind"], mark["quote"]) == ("text", "every order within two working days")
     assert reviewer.page.evaluate("getSelection().toString()") == ""
     reviewer.send()
-    assert '- marked text "every order within two working days"' in agent.call("annotate_wait").text
+    x, y, width, height = mark["box"].values()
+    assert (y, height) == pytest.approx(reviewer.box("#from")[1::2], abs=1)
+    briefing = agent.call("annotate_wait").text
+    assert f'- marked text "{mark["quote"]}" · box {x:g},{y:g} {width:g}×{height:g}\n' in briefing
+    assert "now at" not in briefing
 
 
 def test_marked_text_follows_its_words_as_they_wrap(visit, agent):
@@ -100,6 +106,12 @@ def test_a_pin_on_an_icon_names_its_button(visit):
         '<button aria-label="Close"><svg width="20" height="20"><rect width="20" height="20"/></svg></button>'
     )
     assert reviewer.pin("rect")["elements"][0]["name"] == "Close"
+
+
+def test_one_pins_number_does_not_hide_anothers(visit):
+    reviewer = visit("<h1 style='margin:0;line-height:60px'>Shop</h1>")
+    marks = [reviewer.pin("h1", across=0.05, down=down) for down in (0.1, 0.7)]
+    reviewer.until(lambda: math.dist(*map(reviewer.number_of, marks)) >= 20)
 
 
 def test_two_rings_in_one_drawing_do_not_name_what_lies_between(visit):

@@ -1,11 +1,12 @@
 // From a gesture to a mark: where it is, and which elements it is about.
-import { bounds, centre, moved, rounded } from "../geometry";
+import { bounds, centre, contains, moved, rounded } from "../geometry";
 import type { Box, Placement, Point, Shape, Viewport } from "../protocol";
 import { anchorTo } from "./anchor/anchor";
 import { passageOf, quoteOf, underlines } from "./anchor/passage";
 import { covered, pointedAt, regionsOf } from "./coverage";
 import { describe } from "./describe/element";
 import { rootAt } from "./describe/selector";
+import { wordsBox } from "./describe/text";
 import { badgeOf } from "./marks/badge";
 import type { Picker } from "./pick";
 import { lineage, rootOf } from "./tree";
@@ -45,6 +46,14 @@ export function figureOf(lines: Point[][]): Omit<Form, "kind"> {
   };
 }
 
+/** Underlines, in a box that reaches `rise` above them to hold their words. */
+export function withWords({ box, strokes }: Omit<Form, "kind">, rise: number): Omit<Form, "kind"> {
+  return {
+    box: { ...box, y: box.y - rise, height: box.height + rise },
+    strokes: strokes.map((stroke) => stroke.map(([x, y]) => [x, y + rise])),
+  };
+}
+
 export function pinAt({ x, y }: Point, picker: Picker, token?: string): Placed | null {
   const element = picker.at({ x, y });
   return element && pinOn(element, { x, y }, token);
@@ -58,7 +67,9 @@ export function pinOn(element: Element, { x, y }: Point, token = newToken()): Pl
 
 export function pinAtPath(path: string[]): Placement | null {
   const element = rootAt(path)?.querySelector(`${path.at(-1)}`);
-  return element ? pinOn(element, centre(element.getBoundingClientRect())).placement : null;
+  if (!element) return null;
+  const [box, amidWords] = [element.getBoundingClientRect(), centre(wordsBox(element))];
+  return pinOn(element, contains(box, amidWords) ? amidWords : centre(box)).placement;
 }
 
 export function drawingOf(kind: DrawingKind, lines: Point[][], picker: Picker, token = newToken()): Placed {
@@ -85,7 +96,9 @@ export function quotationOf(range: Range): Placed | null {
   const around = range.commonAncestorContainer;
   const element = around instanceof Element ? around : around.parentElement;
   if (!lines.length || !element) return null;
-  const form: Form = { kind: "text", ...figureOf(lines) };
+  const figure = figureOf(lines);
+  const rise = Math.round(figure.box.y - range.getBoundingClientRect().y);
+  const form: Form = { kind: "text", ...withWords(figure, rise) };
   const subject = about(withAncestors(element), form.box, centre(form.box), newToken());
   subject.anchor.passage = passageOf(range, element);
   const { placement } = placed(form, subject);

@@ -1,5 +1,5 @@
 import { type MarkKey, type ShownShape, UNSAVED } from "../../messages";
-import type { Box, Shape, Sighting } from "../../protocol";
+import type { Box, Point, Shape, Sighting } from "../../protocol";
 import { Seeker } from "../anchor/seeker";
 import { Tether } from "../anchor/tether";
 import type { Tie } from "../anchor/tie";
@@ -7,6 +7,7 @@ import { later } from "../builtins";
 import type { Host } from "../host";
 import { inDocument, type Placed, scroll, viewport } from "../placement";
 import { isOnFigure, viewer } from "../viewer";
+import { badgeApart } from "./badge";
 import { Ink } from "./ink";
 import { Mark, type Position } from "./mark";
 import { Watcher } from "./watcher";
@@ -19,6 +20,7 @@ const ARRIVAL_MILLISECONDS = 5000;
 export class Marks {
   readonly #host: Host;
   readonly #onSpot: (box: Box) => void;
+  readonly #onDetached: (ids: number[]) => void;
   readonly #threads: Ink;
   readonly #seeker = new Seeker(
     () => this.#tethers(),
@@ -29,12 +31,14 @@ export class Marks {
     () => this.layOut(this.#inSight()),
   );
   #marks = new Map<MarkKey, Mark>();
+  #detached: number[] = [];
   #openKey: MarkKey | null = null;
   #awaited: { id: number; until: number } | undefined;
 
-  constructor(host: Host, onSpot: (box: Box) => void) {
+  constructor(host: Host, onSpot: (box: Box) => void, onDetached: (ids: number[]) => void) {
     this.#host = host;
     this.#onSpot = onSpot;
+    this.#onDetached = onDetached;
     this.#threads = new Ink(host.documentLayer, "thread");
   }
 
@@ -135,6 +139,7 @@ export class Marks {
     if (!this.#marks.size) {
       this.#watcher.stop();
       this.#threads.draw([]);
+      this.#reportDetached();
       return new Map();
     }
     const awaited = this.#awaited;
@@ -142,8 +147,10 @@ export class Marks {
       this.reveal(awaited.id);
     const scrolled = scroll();
     const positions = new Map(marks.map((mark) => [mark, mark.measure(scrolled)]));
+    keepNumbersApart(positions);
     this.#paint(positions);
     this.#watcher.watch(this.#tethers());
+    this.#reportDetached();
     return positions;
   }
 
@@ -153,6 +160,13 @@ export class Marks {
     return [...this.#marks.values()].filter(
       (mark) => mark === this.open || mark.shape.thread !== null || !mark.isOutOfSight(view, scrolled),
     );
+  }
+
+  #reportDetached(): void {
+    const ids = [...this.#marks.values()].flatMap(({ shape, isDetached }) => (isDetached && shape.id) || []);
+    if (`${ids}` === `${this.#detached}`) return;
+    this.#detached = ids;
+    this.#onDetached(ids);
   }
 
   #tethers(): Tether[] {
@@ -177,6 +191,17 @@ export class Marks {
       threads.set(thread, [...(threads.get(thread) ?? []), knot]);
     }
     this.#threads.draw([...threads.values()].filter((knots) => knots.length > 1));
+  }
+}
+
+/** The later of two marks gives way. */
+function keepNumbersApart(positions: Map<Mark, Position>): void {
+  const taken: Point[] = [];
+  for (const [{ shape }, position] of positions) {
+    const { box, clipped } = position;
+    if (shape.isHidden || clipped) continue;
+    position.badge = badgeApart(position.badge, box, taken);
+    taken.push({ x: box.x + position.badge.x, y: box.y + position.badge.y });
   }
 }
 
