@@ -96,6 +96,12 @@ def test_an_element_that_grew_is_shown_whole_and_in_line_with_its_shot(visit, ag
     assert right - left == 600
     assert extent(before, BLUE) == extent(after, BLUE)
 
+    agent.call("annotate_resolve", ids=[mark["id"]], note="Wider")
+    until(lambda: agent.field("after") == ["changed"])
+    reviewer.open_thread(mark)
+    for half in reviewer.panel.locator(".slider .before"), reviewer.panel.locator(".slider .after"):
+        expect(half).to_have_attribute("width", "632")
+
 
 def test_a_mark_out_of_view_is_compared_in_a_background_tab(visit, agent, site):
     url = site.page(f"<p style='height:2000px'></p>{page_with('red')}", path="/far")

@@ -7,13 +7,13 @@ from typing import Protocol
 import anyio
 
 from annotate_mcp import urls
-from annotate_mcp.browser.comparison import Comparison, centred, compare, is_comparable
+from annotate_mcp.browser.comparison import compare, is_comparable
 from annotate_mcp.browser.protocol import Sighted, Sighting
 from annotate_mcp.browser.services import Services
 from annotate_mcp.browser.settling import settle
 from annotate_mcp.browser.tab import Tab
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.imaging import Picture, encode_png, load
+from annotate_mcp.imaging import Picture, encode_png
 from annotate_mcp.review.models import Mark
 
 _LOOK_SECONDS = 1
@@ -64,7 +64,7 @@ class Afters:
         for mark, seen in self._due(sighting):
             shot = store.shot(mark.id, inked=False).read_bytes()
             comparison = await anyio.to_thread.run_sync(compare, shot, now, mark, seen)
-            after = await anyio.to_thread.run_sync(_to_lie_over, shot, comparison)
+            after = await anyio.to_thread.run_sync(encode_png, comparison.after)
             is_same = comparison.change == "none"
             self._services.conversation.keep_after(mark, after, "unchanged" if is_same else "changed")
             self._taken.add(mark.id)
@@ -87,7 +87,3 @@ class Afters:
             for seen in sighting.marks
             if (mark := lacking.get(seen.id)) and is_comparable(mark, seen, sighting.viewport.box)
         ]
-
-
-def _to_lie_over(shot: bytes, comparison: Comparison) -> bytes:
-    return encode_png(centred(comparison.after, load(shot).size))

@@ -5,6 +5,7 @@ import base64
 import anyio
 
 from annotate_mcp.browser import protocol
+from annotate_mcp.browser.comparison import centred
 from annotate_mcp.browser.drafts import Drafts
 from annotate_mcp.browser.protocol import Outcome
 from annotate_mcp.browser.services import Services
@@ -95,7 +96,11 @@ async def _thumbnail(command: protocol.Thumbnail, drafts: Drafts, services: Serv
 
     def shrink() -> bytes:
         size = _THUMBNAIL_SIZE if view == "small" else _SLIDER_SIZE
-        return encode_png(fitted(load(unsaved or path.read_bytes()), *size))
+        picture = load(unsaved or path.read_bytes())
+        if view == "before" and isinstance(subject, int):
+            # The after picture is larger if the element has grown, and the two must line up.
+            picture = centred(picture, load(store.after_shot(subject).read_bytes()).size)
+        return encode_png(fitted(picture, *size))
 
     try:
         return base64.b64encode(await anyio.to_thread.run_sync(shrink)).decode()
