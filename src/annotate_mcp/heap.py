@@ -1,4 +1,4 @@
-"""Keeps a long review from growing. glibc holds on to the room of every picture and store that it has seen."""
+"""Keeps a long review from growing: glibc holds on to the room of pictures and stores that are gone."""
 
 import platform
 lazy import ctypes

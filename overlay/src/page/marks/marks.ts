@@ -1,5 +1,5 @@
 import { type MarkKey, type ShownShape, UNSAVED } from "../../messages";
-import type { Box, Point, Shape, Sighting } from "../../protocol";
+import { BADGE_SIZE, type Box, type Point, type Shape, type Sighting } from "../../protocol";
 import { Seeker } from "../anchor/seeker";
 import { Tether } from "../anchor/tether";
 import type { Tie } from "../anchor/tie";
@@ -196,12 +196,15 @@ export class Marks {
 
 /** The later of two marks gives way. */
 function keepNumbersApart(positions: Map<Mark, Position>): void {
-  const taken: Point[] = [];
+  // By rows of a number's height, so that each is held only against those that it could touch.
+  const rows = new Map<number, Point[]>();
   for (const [{ shape }, position] of positions) {
     const { box, clipped } = position;
     if (shape.isHidden || clipped) continue;
+    const row = Math.floor((box.y + position.badge.y) / BADGE_SIZE);
+    const taken = [row - 1, row, row + 1].flatMap((each) => rows.get(each) ?? []);
     position.badge = badgeApart(position.badge, box, taken);
-    taken.push({ x: box.x + position.badge.x, y: box.y + position.badge.y });
+    rows.set(row, [...(rows.get(row) ?? []), { x: box.x + position.badge.x, y: box.y + position.badge.y }]);
   }
 }
 
