@@ -28,7 +28,7 @@ def calls(agent, site, scale):
     url, spec, sound = form(site, 12 * scale), f"spec-{scale}.mdx", f"sound-{scale}.m4a"
     noise = np.random.default_rng(1).integers(-9000, 9000, (30 * scale * SAMPLES_A_SECOND, 2), np.int16)
     write_sound(agent.project / sound, noise, SAMPLES_A_SECOND, "aac")
-    agent.call("screen_draft", id="settings", url=url, output=spec)
+    agent.call("screen_draft", id="settings", url=url, output=spec, overwrite=True)
     steps = [
         {"action": "fill_element", "selector": f"[name=f{each}]", "text": "x"} for each in range(10 * scale)
     ]
