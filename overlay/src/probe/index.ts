@@ -7,7 +7,7 @@ import { frameView } from "./frames";
 import { Ids } from "./ids";
 import { paintedBoxes } from "./paint";
 import { conceal, notePasswordFields, passwords, takeValuesRead, watchPasswordFields } from "./passwords";
-import { details, formValues, outline, table, wholeText } from "./reading";
+import { attributesOf, details, formValues, outline, table, wholeText } from "./reading";
 import { extent, reveal, scroll, scrolled } from "./scrolling";
 import { boxOf, faceOf, isVisible } from "./sight";
 import { Watch } from "./watch";
@@ -38,6 +38,7 @@ export function create() {
       summaryOf([ids.element(id) ?? []].flat().filter((element) => !mustBeVisible || isVisible(element))),
     paintedBoxes,
     texts: (matches: Element[]) => matches.map(wholeText),
+    attributes: (matches: Element[], names: string[]) => matches.map((each) => attributesOf(each, names)),
     details: ofFirst(details),
     formValues: ofFirst(formValues),
     table: ofFirst(table),

@@ -31,19 +31,22 @@ function shownIn(element: Element): string {
   return /^(inline|contents)$/.test(display) && element.localName !== "br" ? text : ` ${text} `;
 }
 
-export function details(element: Element, wanted: string[] | null) {
+export function attributesOf(element: Element, names: string[]): Record<string, string | null> {
   const attribute = (name: string): string | null =>
     isPassword(fieldIn(element) ?? element) && name.toLowerCase() === "value"
       ? MASK
       : element.getAttribute(name);
-  const names = wanted ?? element.getAttributeNames();
+  return Object.fromEntries(names.map((name) => [name, attribute(name)]));
+}
+
+export function details(element: Element, wanted: string[] | null) {
   return {
     ...facts(element),
     selector: pathTo(element).join(" >> "),
     visible: isVisible(element),
     text: wholeText(element),
     value: currentValue(element),
-    attributes: Object.fromEntries(names.map((name) => [name, attribute(name)])),
+    attributes: attributesOf(element, wanted ?? element.getAttributeNames()),
   };
 }
 

@@ -1,18 +1,20 @@
 """Holds screen specs against the live page, in the agent's browser."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 import anyio
-from playwright.async_api import Error
+from playwright.async_api import ElementHandle, Error, Frame
 
 from annotate_mcp import urls
-from annotate_mcp.browser.driving import aria, targets
+from annotate_mcp.browser.driving import aria
 from annotate_mcp.browser.driving.browser import AgentBrowser
-from annotate_mcp.browser.driving.facts import Details
 from annotate_mcp.browser.driving.markings import PageAnnotation
 from annotate_mcp.browser.driving.page import LivePage
+from annotate_mcp.browser.driving.probe import Unanswered
 from annotate_mcp.browser.driving.screenshots import Screenshot, screenshot
 from annotate_mcp.browser.settling import settle
 from annotate_mcp.errors import AnnotateError
@@ -119,13 +121,25 @@ async def _survey(browser: AgentBrowser, spec: Spec, screen: Screen, url: str | 
 
 
 async def _attributes(page: LivePage, snapshot: Snapshot, keys: Iterable[Key]) -> stored.Attributes:
-    found = {}
-    for key in dict.fromkeys(keys):
-        if len(nodes := snapshot.find(key)) == 1 and nodes[0].ref:
-            match = await page.locate(targets.named(nodes[0].ref), hidden_too=True)
-            details = await match.ask(Details, "details", stored.ATTRIBUTES)
-            found[key] = {name: value for name, value in details.attributes.items() if value is not None}
-    return found
+    """Asked for all at once, because a screen may have hundreds of controls."""
+    refs = {key: nodes[0].ref for key in keys if len(nodes := snapshot.find(key)) == 1 and nodes[0].ref}
+    by_frame: defaultdict[Frame | None, dict[Key, ElementHandle]] = defaultdict(dict)
+
+    async def take_hold(key: Key) -> None:
+        if element := await page.by_ref(refs[key]):
+            by_frame[await element.owner_frame()][key] = element
+
+    await asyncio.gather(*map(take_hold, refs))
+    found: dict[Key, dict[str, str | None]] = {}
+    async for pane in page.panes():
+        if held := by_frame[pane.frame]:
+            answers = await pane.ask(
+                list[dict[str, str | None]], "attributes", stored.ATTRIBUTES, about=[*held.values()]
+            )
+            found |= zip(held, answers, strict=False)
+    if found.keys() != refs.keys():
+        raise Unanswered
+    return {key: {name: value for name, value in found[key].items() if value is not None} for key in refs}
 
 
 async def _numbered_picture(page: LivePage, made: Draft) -> Screenshot:

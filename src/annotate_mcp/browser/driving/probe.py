@@ -25,8 +25,8 @@ _ASK = "([about, key, ...question]) => globalThis[Symbol.for(key)]?.answer(about
 _ASK_OF_HANDLE = "(one, [key, ...question]) => globalThis[Symbol.for(key)]?.answer([one], ...question)"
 
 
-type Subject = Locator | ElementHandle | float | None
-"""What a question is about: some matches, one element, a match by its grip, or nothing in particular."""
+type Subject = Locator | ElementHandle | list[ElementHandle] | float | None
+"""What a question is about: some matches, one element or several, a match by its grip, or nothing."""
 
 
 class Probe:
