@@ -51,8 +51,11 @@ def staying(reviewer, site, batch):
     reviewer.agent.call("annotate_clear")
 
 
+DAYS = [("A navigation for each mark", wandering), ("One document", staying)]
+
+
 def main():
-    for title, day in (("A navigation for each mark", wandering), ("One document", staying)):
+    for title, day in DAYS:
         heading(f"{title}: marks so far", "Server, MB", "Driver, MB", "Page's heap, MB", "Page's nodes")
         with third_party_site() as site, reviewing() as reviewer:
             for batch in range(1, BATCHES + 1):

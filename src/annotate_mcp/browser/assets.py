@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import anyio
 from playwright.async_api import APIRequestContext, CDPSession, Error
@@ -15,12 +15,20 @@ _MOST_CALLS = 8
 _FETCH_MILLISECONDS = 10_000
 
 
+class _Announced(NamedTuple):
+    """What is kept of a header. Every evaluated snippet has one, so a long review sees thousands."""
+
+    asset: Asset
+    first_line: int
+    owner_node: int | None
+
+
 class Assets:
     """A domain tells of all that is loaded once it is enabled, so a page pays nothing until it is marked."""
 
     def __init__(self, session: CDPSession) -> None:
         self._session = session
-        self._announced: dict[str, dict[str, Any]] = {}
+        self._announced: dict[str, _Announced] = {}
         self._files: dict[str, str | None] = {}
         self._sees_scripts = self._sees_sheets = False
         session.on("Debugger.scriptParsed", lambda script: self._note(f"script {script['scriptId']}", script))
@@ -53,13 +61,13 @@ class Assets:
 
     def in_sheet(self, sheet: str, line: int, column: int) -> Position | None:
         """A sheet's own ranges count from its start, where a stack counts from that of the HTML around it."""
-        asset = self._asset(f"sheet {sheet}")
-        return Position(asset, line, column) if asset else None
+        known = self._announced.get(f"sheet {sheet}")
+        return Position(known.asset, line, column) if known else None
 
     async def file_of_sheet(self, sheet: str) -> str | None:
         """Vite names it on the sheet's element."""
-        owner = self._announced.get(f"sheet {sheet}", {}).get("ownerNode")
-        if owner and sheet not in self._files:
+        known = self._announced.get(f"sheet {sheet}")
+        if known and (owner := known.owner_node) and sheet not in self._files:
             node = (await self._session.send("DOM.describeNode", {"backendNodeId": owner}))["node"]
             attributes = node.get("attributes", [])
             self._files[sheet] = dict(zip(attributes[::2], attributes[1::2], strict=True)).get(
@@ -76,17 +84,8 @@ class Assets:
         )
 
     def _position(self, key: str, line: int, column: int) -> Position | None:
-        if not (asset := self._asset(key)):
-            return None
-        header = self._announced[key]
-        return Position(asset, line - (0 if header.get("hasSourceURL") else header["startLine"]), column)
-
-    def _asset(self, key: str) -> Asset | None:
-        if not (header := self._announced.get(key)):
-            return None
-        is_inline = header.get("isInline", bool(header["startLine"] or header["startColumn"]))
-        url = header.get("url") or header.get("sourceURL", "")
-        return Asset(key, url, header.get("sourceMapURL", ""), is_inline)
+        known = self._announced.get(key)
+        return Position(known.asset, line - known.first_line, column) if known else None
 
     def _note_sheet(self, event: dict[str, Any]) -> None:
         self._note(f"sheet {event['header']['styleSheetId']}", event["header"])
@@ -94,7 +93,11 @@ class Assets:
     def _note(self, key: str, header: dict[str, Any]) -> None:
         if len(self._announced) >= _MOST_ASSETS:
             del self._announced[next(iter(self._announced))]
-        self._announced[key] = header
+        is_inline = header.get("isInline", bool(header["startLine"] or header["startColumn"]))
+        url = header.get("url") or header.get("sourceURL", "")
+        asset = Asset(key, url, header.get("sourceMapURL", ""), is_inline)
+        first_line = 0 if header.get("hasSourceURL") else header["startLine"]
+        self._announced[key] = _Announced(asset, first_line, header.get("ownerNode"))
 
 
 class PageLoader:
