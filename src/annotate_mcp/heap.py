@@ -1,18 +1,29 @@
-"""Keeps a long review from growing: glibc holds on to the room of pictures and stores that are gone."""
+"""Keeps memory's upkeep out of a start, and a long review from growing."""
 
+import atexit
+import gc
 import platform
 lazy import ctypes
 
-import anyio
+lazy import anyio
 
 _M_ARENA_MAX = -8  # From malloc.h.
 _TRIM_SECONDS = 5
 
 
+def put_off_collecting() -> None:
+    """What a start makes stays until the exit. Searching it for garbage is a third of a command's time."""
+    gc.disable()
+    atexit.register(gc.freeze)
+
+
 async def keep_small() -> None:
-    """Start this before any thread, or each gets a heap of its own."""
+    """For when the start is over, and before any thread has been started."""
+    gc.freeze()
+    gc.enable()
     if platform.libc_ver()[0] != "glibc":
         return
+    # glibc gives each thread a heap, and holds on to the room of pictures and stores that are gone.
     libc = ctypes.CDLL(None)
     libc.mallopt(_M_ARENA_MAX, 1)
     while True:

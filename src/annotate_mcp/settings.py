@@ -121,3 +121,8 @@ class Settings(BaseModel, validate_default=True):
         digest = hashlib.sha256(os.fsencode(self.project)).hexdigest()[:12]
         root = platformdirs.user_state_path("annotate-mcp", appauthor=False)
         return root / f"{self.project.name or 'root'}-{digest}"
+
+
+def cache_folder() -> Path:
+    """For compiled code, which is made again if it is gone."""
+    return platformdirs.user_cache_path("annotate-mcp", appauthor=False)

@@ -14,7 +14,7 @@ from playwright.async_api import Browser, BrowserContext, Error, Playwright, asy
 from annotate_mcp.browser import discovery, profile
 from annotate_mcp.browser.driving import probe
 from annotate_mcp.errors import AnnotateError
-from annotate_mcp.settings import Settings
+from annotate_mcp.settings import Settings, cache_folder
 
 _ARGUMENTS = [
     # Sign-in pages turn away a browser that says it is automated.
@@ -75,6 +75,8 @@ async def driver() -> AsyncIterator[Playwright]:
     option = "--unhandled-rejections=warn"
     if option not in (options := os.environ.get("NODE_OPTIONS", "")):
         os.environ["NODE_OPTIONS"] = f"{options} {option}".strip()
+    # Compiling itself is a quarter of the driver's start.
+    os.environ.setdefault("NODE_COMPILE_CACHE", str(cache_folder() / "driver"))
     with anyio.CancelScope(shield=True):
         playwright = await async_playwright().start()
     try:

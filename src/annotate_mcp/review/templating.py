@@ -4,8 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import jinja2
-import platformdirs
 from jinja2.bccache import Bucket
+
+from annotate_mcp.settings import cache_folder
 
 
 class _Cache(jinja2.FileSystemBytecodeCache):
@@ -24,7 +25,7 @@ class _Cache(jinja2.FileSystemBytecodeCache):
 def environment() -> jinja2.Environment:
     return jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
-        bytecode_cache=_Cache(platformdirs.user_cache_dir("annotate-mcp", appauthor=False)),
+        bytecode_cache=_Cache(str(cache_folder() / "templates")),
         autoescape=jinja2.select_autoescape(["html.j2"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
