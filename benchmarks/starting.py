@@ -17,6 +17,14 @@ from tests.harness.display import private_display
 ROUNDS = 11
 BARE_SERVER = "from mcp.server.mcpserver import MCPServer; MCPServer('bare').run()"
 LIBRARIES = "from pydantic import BaseModel; import anyio, asyncio, filelock, jinja2, typer"
+# The least that any overlay sealed from the page must do: start a sandboxed frame, which calls the server.
+EMPTY_PANEL = """
+if (window !== top) greet().then(() => parent.postMessage('', '*'));
+else window.greeted = new Promise((resolve) => {
+    addEventListener('message', () => resolve());
+    addEventListener('DOMContentLoaded', () =>
+        document.body.append(Object.assign(document.createElement('iframe'), { sandbox: 'allow-scripts' })));
+});"""
 GREETING = [
     {
         "id": 1,
@@ -75,7 +83,18 @@ def shell_commands(folder):
         row(f"`{command}`", *(f"{median:.0f}" for median in turn_by_turn(ROUNDS // 2, *jobs, floor)))
 
 
-def bare_launch(url, profile, display):
+def load(page, url):
+    page.goto(url)
+
+
+def load_with_empty_panel(page, url):
+    page.context.expose_binding("greet", lambda _caller: None)
+    page.context.add_init_script(EMPTY_PANEL)
+    page.goto(url, wait_until="commit")
+    page.evaluate("greeted")
+
+
+def bare_launch(visit, url, profile, display):
     started = time.perf_counter()
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
@@ -86,7 +105,7 @@ def bare_launch(url, profile, display):
             args=OFFLINE,
             env=server_environment(display),
         )
-        context.pages[0].goto(url)
+        visit(context.pages[0], url)
         taken = (time.perf_counter() - started) * 1000
         context.close()
     return taken
@@ -101,16 +120,19 @@ def first_open(url, project, display):
 
 
 def windows(folder):
-    heading("To a usable page, median ms", "Playwright alone", "`annotate_open`", "Ratio")
+    heading(
+        "To a usable page, median ms", "Playwright alone", "With an empty sealed frame", "`annotate_open`"
+    )
     with third_party_site() as site, private_display() as display:
         for name in ("login", "index"):
             url = site.url(f"/production/{name}.html")
-            bare, ours = turn_by_turn(
+            bare, *others = turn_by_turn(
                 ROUNDS,
-                partial(bare_launch, url, folder / "bare", display),
+                partial(bare_launch, load, url, folder / "bare", display),
+                partial(bare_launch, load_with_empty_panel, url, folder / "bare", display),
                 partial(first_open, url, folder / "project", display),
             )
-            row(f"{name}.html", f"{bare:.0f}", f"{ours:.0f}", f"{ours / bare:.2f}")
+            row(f"{name}.html", f"{bare:.0f}", *(f"{each:.0f} ({each / bare:.2f})" for each in others))
 
 
 def main():
