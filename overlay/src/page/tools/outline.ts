@@ -1,4 +1,3 @@
-import { clamp } from "../../geometry";
 import { componentOf } from "../../source/steps";
 import { html, listen } from "../builtins";
 import { nameOf } from "../describe/element";
@@ -38,9 +37,10 @@ export class Outline {
     this.#frame.style.cssText = `translate:${x}px ${y}px;width:${width}px;height:${height}px`;
     this.#label.hidden = !isNamed;
     this.#frame.hidden = false;
-    const left = clamp(x, 0, (visualViewport?.width ?? innerWidth) - this.#label.offsetWidth) - x;
     const top = y >= LABEL_HEIGHT ? -LABEL_HEIGHT : Math.min(height + 4, innerHeight - LABEL_HEIGHT - y);
-    this.#label.style.cssText = `left:${left}px;top:${top}px`;
+    // Kept in view by a share of its own width, because measuring that would force a layout at every move.
+    const across = `clamp(${-x}px, ${(visualViewport?.width ?? innerWidth) - x}px - 100%, max(0px, ${-x}px))`;
+    this.#label.style.cssText = `left:0;top:${top}px;translate:${across}`;
   }
 
   hide(): void {
