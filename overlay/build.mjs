@@ -35,6 +35,6 @@ await build({
 await build({
   ...options,
   entryPoints: ["src/probe/index.ts"],
-  outfile: `${FOLDER}/driving/probe.js`,
+  outfile: `${FOLDER}/probe.js`,
   globalName: "probe",
 });

@@ -2,25 +2,27 @@
 
 import atexit
 import gc
-import platform
 lazy import ctypes
+lazy import platform
 
 lazy import anyio
 
 _M_ARENA_MAX = -8  # From malloc.h.
 _TRIM_SECONDS = 5
+_USUAL_THRESHOLDS = gc.get_threshold()
+_OBJECTS_OF_A_START = 1_000_000
 
 
 def put_off_collecting() -> None:
     """What a start makes stays until the exit. Searching it for garbage is a third of a command's time."""
-    gc.disable()
+    gc.set_threshold(_OBJECTS_OF_A_START)
     atexit.register(gc.freeze)
 
 
 async def keep_small() -> None:
-    """For when the start is over, and before any thread has been started."""
+    """For a process that stays, once its start is over and before it has started any thread."""
     gc.freeze()
-    gc.enable()
+    gc.set_threshold(*_USUAL_THRESHOLDS)
     if platform.libc_ver()[0] != "glibc":
         return
     # glibc gives each thread a heap, and holds on to the room of pictures and stores that are gone.

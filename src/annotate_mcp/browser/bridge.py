@@ -4,12 +4,12 @@ import json
 import logging
 import secrets
 from contextlib import suppress
-from importlib import resources
 from typing import TypedDict
 
 from playwright.async_api import BrowserContext, Error, Frame, Page
 from pydantic import ValidationError
 
+from annotate_mcp.browser.bundles import Bundle, code_of
 from annotate_mcp.browser.drafts import Drafts
 from annotate_mcp.browser.panel import Panel
 from annotate_mcp.browser.protocol import BINDING, COMMAND, MAX_MESSAGE_LENGTH, Outcome, Secrets, Start
@@ -35,8 +35,8 @@ class Bridge:
         )
         self._panels: dict[Frame, Panel] = {}
         arguments = f"{self._secrets.model_dump_json()}, {json.dumps(services.access.own_origins)}"
-        self._script = f"({_function_of('overlay.js', 'secrets, ownOrigins')})({arguments});"
-        self._panel_script = _function_of("panel.js")
+        self._script = f"({_function_of('overlay', 'secrets, ownOrigins')})({arguments});"
+        self._panel_script = _function_of("panel")
         context.on("framedetached", self._drop)
         context.on("pageclose", self._drop_all_in)
 
@@ -115,6 +115,5 @@ class Bridge:
             self._drop(frame)
 
 
-def _function_of(bundle: str, parameters: str = "") -> str:
-    code = resources.files(__package__).joinpath(bundle).read_text(encoding="utf-8")
-    return f'function ({parameters}) {{"use strict";\n{code}\n}}'
+def _function_of(bundle: Bundle, parameters: str = "") -> str:
+    return f'function ({parameters}) {{"use strict";\n{code_of(bundle)}\n}}'

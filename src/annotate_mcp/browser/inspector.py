@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
-from importlib import resources
 from urllib.parse import unquote, urlsplit
 
 import anyio
@@ -13,6 +11,7 @@ from annotate_mcp import urls
 from annotate_mcp.access import Access
 from annotate_mcp.browser import cascade
 from annotate_mcp.browser.assets import Assets, PageLoader
+from annotate_mcp.browser.bundles import code_of
 from annotate_mcp.browser.documents import Document, top_document
 from annotate_mcp.browser.problems import Problems
 from annotate_mcp.review import markdown
@@ -165,7 +164,5 @@ class Inspector:
         return urls.origin(frame.url) if all(map(self._access.is_own, (frame.url, self._page.url))) else None
 
 
-@cache
 def _reader() -> str:
-    bundle = resources.files(__package__).joinpath("clues.js").read_text(encoding="utf-8")
-    return f"function () {{\n{bundle}\nreturn clues.read(this, ...arguments);\n}}"
+    return f"function () {{\n{code_of('clues')}\nreturn clues.read(this, ...arguments);\n}}"

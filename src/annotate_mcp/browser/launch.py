@@ -11,24 +11,11 @@ from typing import Any
 import anyio
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
-from annotate_mcp.browser import discovery, profile
+from annotate_mcp.browser import discovery, profile, switches
 from annotate_mcp.browser.driving import probe
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.settings import Settings, cache_folder
 
-_ARGUMENTS = [
-    # Sign-in pages turn away a browser that says it is automated.
-    "--disable-blink-features=AutomationControlled",
-    # Hides the bar that warns of the flag above.
-    "--test-type",
-    # Keeps session cookies even where the preference for that is guarded against outside change.
-    "--restore-last-session",
-    "--hide-crash-restore-bubble",
-]
-_HEADLESS_ARGUMENTS = ["--window-size=1280,900"]
-# Where there is no graphics card, imitating one is slower than drawing without. WebGL still works.
-_UNSEEN_ARGUMENTS = ["--disable-blink-features=AutomationControlled", "--disable-gpu"]
-_UNWANTED_DEFAULTS = ["--disable-extensions", "--disable-prompt-on-repost", "--enable-automation"]
 CLOSE_SECONDS = 10
 
 
@@ -117,12 +104,13 @@ async def _first_that_starts[Started](
 async def _start_on_profile(
     playwright: Playwright, settings: Settings, browser: Path | str
 ) -> BrowserContext:
+    own = switches.ON_PROFILE_HEADLESS if settings.headless else switches.ON_PROFILE
     return await playwright.chromium.launch_persistent_context(
         settings.profile_folder,
         **_options_for(browser),
         headless=settings.headless,
-        args=[*_ARGUMENTS, *(_HEADLESS_ARGUMENTS if settings.headless else []), *settings.browser_args],
-        ignore_default_args=_UNWANTED_DEFAULTS,
+        args=[*own, *settings.browser_args],
+        ignore_default_args=switches.UNWANTED_ON_PROFILE,
         no_viewport=True,
         color_scheme="null",
         contrast="null",
@@ -133,7 +121,7 @@ async def _start_on_profile(
 
 async def _start_unseen(playwright: Playwright, settings: Settings, browser: Path | str) -> Browser:
     return await playwright.chromium.launch(
-        **_options_for(browser), headless=True, args=[*_UNSEEN_ARGUMENTS, *settings.browser_args]
+        **_options_for(browser), headless=True, args=[*switches.UNSEEN, *settings.browser_args]
     )
 
 

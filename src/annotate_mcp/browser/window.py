@@ -1,13 +1,11 @@
 """The review window over the server's life: closed, open, closed by the reviewer, open again."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 
 import anyio
 from anyio.abc import TaskStatus
-lazy from playwright.async_api import BrowserContext
 
 from annotate_mcp import urls
 from annotate_mcp.browser.discovery import Progress
@@ -15,11 +13,9 @@ from annotate_mcp.browser.services import Services
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review.models import Batch
 from annotate_mcp.settings import Settings
-lazy from annotate_mcp.browser.attach import attached
 lazy from annotate_mcp.browser.files.shelf import Shelf
-lazy from annotate_mcp.browser.launch import launched
+lazy from annotate_mcp.browser.obtaining import review_browser
 lazy from annotate_mcp.browser.pointing import leave_pin
-lazy from annotate_mcp.browser.profile import sole_use_of
 lazy from annotate_mcp.browser.running import RunningWindow, running_window
 
 
@@ -98,9 +94,10 @@ class ReviewWindow:
 
     async def _run(self, progress: Progress, task_status: TaskStatus[None]) -> None:
         self._exited = exited = anyio.Event()
+        self._services.tasks.start_soon(anyio.to_thread.run_sync, self._warm_up)
         try:
             async with (
-                self._browser(progress) as context,
+                review_browser(self._settings, progress) as context,
                 running_window(
                     context, self._shelf, self._services, is_attached=bool(self._settings.cdp_url)
                 ) as window,
@@ -113,19 +110,9 @@ class ReviewWindow:
         finally:
             exited.set()
 
-    @asynccontextmanager
-    async def _browser(self, progress: Progress) -> AsyncIterator[BrowserContext]:
-        settings = self._settings
-        self._services.tasks.start_soon(anyio.to_thread.run_sync, self._warm_up)
-        if settings.cdp_url:
-            with sole_use_of(settings.profile_folder):
-                async with attached(settings.cdp_url) as context:
-                    yield context
-        else:
-            async with launched(settings, progress) as context:
-                yield context
-
     def _warm_up(self) -> None:
         """Python has nothing to do while the browser starts, so it loads what the window and a Send need."""
-        import_module("annotate_mcp.browser.running")
-        self._services.briefings.warm_up()
+        # Whoever needs what failed meets the fault again, and can report it.
+        with suppress(Exception):
+            import_module("annotate_mcp.browser.running")
+            self._services.briefings.warm_up()

@@ -11,8 +11,8 @@ from typing import Literal
 
 import typer
 
-from annotate_mcp.browser.attach import attached
-from annotate_mcp.browser.launch import NoDisplayError, launched
+from annotate_mcp.browser.launch import NoDisplayError
+from annotate_mcp.browser.obtaining import review_browser
 from annotate_mcp.changes import Changes
 from annotate_mcp.cli.config_file import ConfigFile
 from annotate_mcp.cli.setup import config_path, entry_in, lacking
@@ -42,7 +42,7 @@ async def _window(settings: Settings) -> list[_Finding]:
     try:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
             trial = settings.model_copy(update={"profile": Path(profile)})
-            async with attached(settings.cdp_url) if settings.cdp_url else launched(trial, None) as context:
+            async with review_browser(trial, None) as context:
                 assert context.browser is not None
                 version = context.browser.version
     except NoDisplayError as error:

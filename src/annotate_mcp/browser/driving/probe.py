@@ -2,12 +2,12 @@
 
 import secrets
 from functools import cache
-from importlib import resources
 from typing import Any, TypeForm, cast
 
 from playwright.async_api import ElementHandle, Frame, Locator
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 
+from annotate_mcp.browser.bundles import code_of
 from annotate_mcp.browser.driving.typed_passwords import TypedPasswords
 from annotate_mcp.errors import AnnotateError
 lazy from annotate_mcp.browser.tab import Tab
@@ -34,7 +34,6 @@ class Probe:
 
     def __init__(self, passwords: TypedPasswords) -> None:
         self._passwords = passwords
-        self._bundle = resources.files(__package__).joinpath("probe.js").read_text(encoding="utf-8")
         self.snapshot_tab: Tab | None = None
         self._key = secrets.token_hex(8)
         self._numbering = 0
@@ -86,7 +85,8 @@ class Probe:
         message = [self._key, question, given, numbering, self.ids.stop]
         if (reply := await _put(message, frame, about)) is None:
             await frame.evaluate(
-                f"(key) => {{ {self._bundle}; globalThis[Symbol.for(key)] ??= probe.create() }}", self._key
+                f"(key) => {{ {code_of('probe')}; globalThis[Symbol.for(key)] ??= probe.create() }}",
+                self._key,
             )
             reply = await _put(message, frame, about)
         try:

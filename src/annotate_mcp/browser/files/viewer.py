@@ -1,12 +1,11 @@
 """The page that shows a figure, and the calls into it."""
 
 import html
-from functools import cache
-from importlib import resources
 from pathlib import PurePath
 
 from playwright.async_api import Page
 
+from annotate_mcp.browser.bundles import code_of
 from annotate_mcp.browser.protocol import VIEWER, Figure
 
 
@@ -16,7 +15,7 @@ def viewer_page(name: str, figure: Figure, nonce: str) -> str:
     return (
         f'<!doctype html><html lang="en"><title>{html.escape(PurePath(name).name)}</title>'
         f'<link rel="icon" href="data:,"><body><script nonce="{nonce}">'
-        f"(function (figure) {{\n{_bundle()}\n}})({argument})</script>"
+        f"(function (figure) {{\n{code_of('viewer')}\n}})({argument})</script>"
     )
 
 
@@ -35,8 +34,3 @@ async def redraw(page: Page, figure: Figure) -> None:
 async def failed_addresses(page: Page) -> list[str]:
     """Of the pictures, fonts and style sheets that the figure has had to do without."""
     return list(await page.evaluate(f"window[Symbol.for('{VIEWER}')].failures()"))
-
-
-@cache
-def _bundle() -> str:
-    return resources.files("annotate_mcp.browser").joinpath("viewer.js").read_text(encoding="utf-8")
