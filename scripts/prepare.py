@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -38,6 +40,19 @@ def succeeds(*command: str, quietly: bool = False) -> bool:
 def run(*command: str) -> None:
     if code := subprocess.run(command, cwd=ROOT).returncode:
         sys.exit(code)
+
+
+def run_side_by_side(commands: dict[str, tuple[str, ...]]) -> None:
+    """Each one's output is shown whole, under its title. All are run, even if one fails."""
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        start = partial(subprocess.run, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        failed = []
+        for title, done in zip(commands, pool.map(start, commands.values()), strict=True):
+            say(title)
+            sys.stderr.buffer.write(done.stdout)
+            failed += [title] if done.returncode else []
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}")
 
 
 def uv() -> str:

@@ -1,3 +1,4 @@
+import shlex
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,6 +15,12 @@ from tests.harness.site import serving
 from tests.harness.studio import Folder
 
 SIZE = {"width": 1000, "height": 700}
+_NEXT_VISITS = pytest.StashKey[bool]()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_teardown(item, nextitem):
+    item.stash[_NEXT_VISITS] = bool(nextitem) and "visit" in nextitem.fixturenames
 
 
 @pytest.fixture(scope="session")
@@ -35,20 +42,37 @@ def site():
 
 
 @pytest.fixture(scope="session")
-def shared_window(tmp_path_factory, display, playwright):
-    with connected_agent(tmp_path_factory.mktemp("project"), display) as agent:
+def editor(tmp_path_factory):
+    """Where the shared window's server looks for an editor. Nothing is there."""
+    return tmp_path_factory.mktemp("editor") / "editor"
+
+
+@pytest.fixture(scope="session")
+def shared_window(tmp_path_factory, display, playwright, site, editor):
+    hosts = f"one.test, https://secure.test,http://Two.test:{site.port}/path,*.many.test,port.test:1"
+    settings = {
+        "ANNOTATE_ALLOWED_HOSTS": hosts,
+        "ANNOTATE_EDITOR": shlex.join([str(editor), str(editor.with_suffix(".py")), "+{line}", "{file}"]),
+    }
+    with connected_agent(tmp_path_factory.mktemp("project"), display | settings) as agent:
         agent.call("annotate_open", **SIZE)
         with reviewer_at(playwright, agent) as reviewer:
             yield reviewer
 
 
 @pytest.fixture
-def agent(shared_window):
+def agent(shared_window, request):
     """The agent of a server that tests share, with no marks. Ids go on from earlier tests."""
     yield shared_window.agent
     for page in shared_window.page.context.pages[1:]:
         page.close()
-    shared_window.page.goto("about:blank")
+    # Loading a page is much of a test's time. An open note is saved as its page goes, so that comes first.
+    if (
+        not request.node.stash[_NEXT_VISITS]
+        or shared_window.agent.has_asked_for_access
+        or shared_window.is_writing
+    ):
+        shared_window.page.goto("about:blank")
     shared_window.agent.call("annotate_clear", status="all")
     if shared_window.agent.has_asked_for_access:
         shared_window.refuse_all()

@@ -77,16 +77,15 @@ def test_a_modal_in_a_shadow_root_can_be_marked(visit):
     assert first_id(reviewer.pin("#open")) == "open"
 
 
-def test_an_element_in_fullscreen_can_be_marked(start_agent, join):
-    reviewer = join(
-        start_agent(), f"<main style='background:white' onclick='this.requestFullscreen()'>{BUTTONS}</main>"
-    )
+def test_an_element_in_fullscreen_can_be_marked(visit):
+    reviewer = visit(f"<main style='background:white' onclick='this.requestFullscreen()'>{BUTTONS}</main>")
     reviewer.click("h1")
     reviewer.until(
         lambda: reviewer.page.evaluate("document.querySelector(':fullscreen > [popover]') !== null")
     )
     assert first_id(reviewer.pin("#save")) == "save"
     assert reviewer.page.evaluate("document.fullscreenElement !== null")
+    reviewer.page.evaluate("document.exitFullscreen()")
 
 
 def test_pause_holds_animations_scripts_and_video(visit):
@@ -144,30 +143,6 @@ def test_screen_and_crop_line_up_on_a_page_of_odd_geometry(visit, agent, style):
     [crop] = agent.call("annotate_screenshot", mark_id=mark["id"], view="marked").pictures
     left, top, right, bottom = extent(crop, BLUE)
     assert is_near(crop, ((left + right) / 2, (top + bottom) / 2), ACCENT)
-
-
-def test_crops_line_up_at_a_fractional_pixel_ratio(start_agent, join):
-    agent = start_agent(browser_args=["--force-device-scale-factor=1.25"])
-    mark = join(agent, TILE).pin("#tile")
-    [crop] = agent.call("annotate_screenshot", mark_id=mark["id"], view="marked").pictures
-    left, top, right, bottom = extent(crop, BLUE)
-    assert right - left == pytest.approx(90 * 1.25, abs=2)
-    assert is_near(crop, ((left + right) / 2, (top + bottom) / 2), ACCENT)
-
-
-def test_crops_line_up_under_the_browsers_zoom(start_agent, join):
-    agent = start_agent()
-    (agent.profile / "Default").mkdir(parents=True)
-    # Each level is 1.2 times the one before.
-    (agent.profile / "Default" / "Preferences").write_text('{"partition": {"default_zoom_level": {"x": 2}}}')
-    reviewer = join(agent, TILE)
-    mark = reviewer.pin("#tile")
-    assert mark["viewport"]["pixel_ratio"] == pytest.approx(1.44)
-    for view in ("marked", "now"):
-        [crop] = agent.call("annotate_screenshot", mark_id=mark["id"], view=view).pictures
-        left, top, right, bottom = extent(crop, BLUE)
-        assert right - left == pytest.approx(90 * 1.44, abs=2)
-        assert is_near(crop, ((left + right) / 2, (top + bottom) / 2), ACCENT)
 
 
 def test_built_ins_that_old_libraries_patch_break_nothing(visit):

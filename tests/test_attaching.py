@@ -14,15 +14,11 @@ from tests.harness.waiting import until
 from tests.samples import BUTTONS
 
 
-@pytest.fixture
-def theirs(shared_window, tmp_path, display, site, playwright, start_agent, resources):
-    """Their own tab, whose `agent` is set to attach to its browser."""
-    [program, *_] = next(
-        each.cmdline()
-        for each in shared_window.agent.process().children(recursive=True)
-        if any("--user-data-dir" in word for word in each.cmdline())
-    )
-    profile = tmp_path / "theirs"
+@pytest.fixture(scope="module")
+def their_browser(shared_window, tmp_path_factory, display, playwright):
+    """Its context, and its debugging port."""
+    [ours] = shared_window.agent.process().children()[0].children()
+    profile = tmp_path_factory.mktemp("theirs")
     flags = [
         "--no-sandbox",
         "--no-first-run",
@@ -30,17 +26,26 @@ def theirs(shared_window, tmp_path, display, site, playwright, start_agent, reso
         "--remote-debugging-port=0",
         *OFFLINE,
     ]
-    command = [program.split(" --")[0], *flags, f"--user-data-dir={profile}", site.page("<h1>Private</h1>")]
-    browser = resources.enter_context(
-        subprocess.Popen(command, env=os.environ | display, stderr=subprocess.DEVNULL)
-    )
-    resources.callback(browser.terminate)
-    ready = profile / "DevToolsActivePort"
-    port = until(lambda: ready.exists() and ready.read_text(), 30).split()[0]
-    person = resources.enter_context(reviewer_at(playwright, SimpleNamespace(profile=profile)))
-    person.agent = start_agent({"ANNOTATE_CDP_URL": f"127.0.0.1:{port}", "DISPLAY": ""})
-    expect(person.page.locator("h1")).to_be_visible()
-    return person
+    command = [ours.exe(), *flags, f"--user-data-dir={profile}", "about:blank"]
+    with subprocess.Popen(command, env=os.environ | display, stderr=subprocess.DEVNULL) as browser:
+        try:
+            ready = profile / "DevToolsActivePort"
+            port = until(lambda: ready.exists() and ready.read_text(), 30).split()[0]
+            with reviewer_at(playwright, SimpleNamespace(profile=profile)) as person:
+                yield person.page.context, port
+        finally:
+            browser.terminate()
+
+
+@pytest.fixture
+def theirs(their_browser, site, start_agent):
+    """Their own tab and no other, whose `agent` is set to attach to its browser."""
+    context, port = their_browser
+    left, page = context.pages, context.new_page()
+    for each in left:
+        each.close()
+    page.goto(site.page("<h1>Private</h1>"))
+    return Reviewer(page, start_agent({"ANNOTATE_CDP_URL": f"127.0.0.1:{port}", "DISPLAY": ""}))
 
 
 def opened(person, act):

@@ -93,9 +93,9 @@ def test_a_folder_that_turns_unwritable_keeps_the_words_in_their_box(start_agent
 
 def test_a_drawing_past_the_limit_is_refused(visit, agent):
     reviewer = visit(
-        """<script>const noise = (n) => 300 + (n * 7919) % 97;
+        """<script>let seed = 1; const noise = () => 300 + (seed = seed * 16807 % 2147483647) % 40;
         PointerEvent.prototype.getCoalescedEvents = () =>
-            Array.from({ length: 21000 }, (_, n) => ({ x: noise(n * n), y: n % 2 ? 200 : 300 }))</script>"""
+            Array.from({ length: 21000 }, () => ({ x: noise(), y: noise() }))</script>"""
     )
     reviewer.take("Pencil")
     reviewer.stroke([(300, 200), (400, 300)])

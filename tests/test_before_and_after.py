@@ -38,7 +38,7 @@ def test_compare_waits_for_an_update_that_is_under_way(visit, agent):
 def test_compare_says_unchanged_when_nothing_changed(visit, agent, meanwhile):
     reviewer = visit(page_with("red"))
     mark = reviewer.pin("#plain")
-    reviewer.keyboard.press("Escape")
+    reviewer.put_down()
     reviewer.mouse.move(700, 500)
     reviewer.page.evaluate(meanwhile)
     assert "is unchanged" in compare(agent, mark).text
@@ -144,7 +144,7 @@ def test_compare_says_why_there_is_no_picture(visit, agent):
 def test_a_resolved_mark_gets_its_after_picture_once_in_view(visit, agent):
     reviewer = visit(page_with("red"))
     mark = reviewer.pin("#buy")
-    reviewer.keyboard.press("Escape")
+    reviewer.put_down()
     reviewer.page.evaluate("scrollTo(0, 2000); buy.style.background = 'blue'")
     agent.call("annotate_resolve", ids=[mark["id"]], note="Blue now")
     assert agent.field("after") == [None]

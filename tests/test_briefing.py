@@ -119,18 +119,16 @@ def test_a_scribble_on_part_of_something_names_it(visit):
     assert [element["id"] for element in mark["elements"]] == ["chart"]
 
 
-@pytest.mark.parametrize("ratio", [1, 1.5, 2])
-def test_a_crop_has_context_ink_and_a_number_but_no_toolbar(start_agent, join, ratio):
-    agent = start_agent(browser_args=[f"--force-device-scale-factor={ratio}"])
-    reviewer = join(
-        agent,
-        """<div id="tile" style="position:fixed;right:90px;bottom:110px;width:120px;height:60px;background:blue">""",
-    )
+@pytest.mark.parametrize("ratio", [1, 1.25, 2])
+def test_a_crop_has_context_ink_and_a_number_but_no_toolbar(visit, start_agent, join, ratio):
+    page = '<div id="tile" style="position:fixed;right:90px;bottom:110px;width:120px;height:60px;background:blue">'
+    scaled = [f"--force-device-scale-factor={ratio}"]
+    reviewer = visit(page) if ratio == 1 else join(start_agent(browser_args=scaled), page)
     reviewer.pin("#tile", across=0.25)
     x, y, width, height = reviewer.box("#tile")
     reviewer.draw([(x - 20, y + 15), (x + width + 20, y + 15)])
     reviewer.send()
-    answer = agent.call("annotate_wait")
+    answer = reviewer.agent.call("annotate_wait")
     assert f"@{ratio}x" in answer.text
     pinned, struck = answer.pictures
 

@@ -16,10 +16,10 @@ PATCHES = """
 def test_hovering_a_mark_shows_its_note_and_outlines_its_element(visit):
     reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save", "Make it <i>blue</i>")
-    reviewer.keyboard.press("Escape")
     reviewer.mouse.move(*reviewer.number_of(mark), steps=3)
     card = reviewer.panel.get_by_role("tooltip").filter(has_text="Make it")
     expect(card).to_have_text("Make it <i>blue</i>")
+    reviewer.put_down()
     x, y, width, height = reviewer.box("#save")
     reviewer.until(lambda: is_near(reviewer.screen(), (x + width + 1, y + height / 2), ACCENT))
     reviewer.mouse.move(700, 50, steps=3)
@@ -36,7 +36,7 @@ def test_hovering_a_mark_shows_its_note_and_outlines_its_element(visit):
 def test_a_click_on_a_mark_edits_it_whatever_is_in_hand(visit, agent, tool):
     reviewer = visit(BUTTONS)
     reviewer.look_of(reviewer.pin("#save", "Blue"))
-    reviewer.take(tool) if tool else reviewer.keyboard.press("Escape")
+    reviewer.take(tool) if tool else reviewer.put_down()
     reviewer.click("#save")
     reviewer.write(", not red")
     reviewer.keyboard.press("Enter")
@@ -68,7 +68,7 @@ def test_changing_a_sent_marks_words_puts_it_back_to_send(visit, agent):
 def test_a_dragged_mark_cites_and_pictures_where_it_lands(visit, agent, kind):
     reviewer = visit(PATCHES)
     mark = reviewer.pin("#green") if kind == "pin" else reviewer.draw(reviewer.ring_around("#green"), "Ring")
-    reviewer.keyboard.press("Escape")
+    reviewer.put_down()
     (x, y), green, blue = reviewer.number_of(mark), reviewer.point("#green"), reviewer.point("#blue")
     reviewer.drag([(x, y), (x + 30, y + 30), (x + blue[0] - green[0], y + blue[1] - green[1])])
     until(lambda: agent.marks[0]["elements"][0].get("id") == "blue")

@@ -1,7 +1,6 @@
 """What saves a round trip: styles with their rules, the page's errors, and the way to the editor."""
 
 import json
-import shlex
 import sys
 
 import pytest
@@ -96,12 +95,15 @@ def test_a_batch_has_the_pages_errors_once_without_queries_or_bodies(visit, agen
     assert len(briefing.encode()) < 1600
 
 
-def test_the_editor_gets_the_line_as_an_argument(start_agent, join, tmp_path):
+def test_the_editor_gets_the_line_as_an_argument(visit, write, editor, tmp_path, resources):
     told = tmp_path / "told.json"
-    editor = f"import json, sys; open({str(told)!r}, 'w').write(json.dumps(sys.argv[1:]))"
-    agent = start_agent({"ANNOTATE_EDITOR": shlex.join([sys.executable, "-c", editor, "+{line}", "{file}"])})
-    (file := agent.project / "a $(b); c.html").write_text('\n<p id="total">Total</p>')
-    reviewer = join(agent, '<p id="total">Total</p>')
+    editor.symlink_to(sys.executable)
+    resources.callback(editor.unlink)
+    editor.with_suffix(".py").write_text(
+        f"import json, sys; open({str(told)!r}, 'w').write(json.dumps(sys.argv[1:]))"
+    )
+    file = write("a $(b); c.html", '\n<p id="total">Total</p>')
+    reviewer = visit('<p id="total">Total</p>')
     reviewer.reopen(reviewer.pin("#total"))
     reviewer.press("Open in your editor")
     assert json.loads(until(lambda: told.exists() and told.read_text())) == ["+2", str(file.resolve())]
@@ -112,13 +114,12 @@ def test_the_editor_gets_the_line_as_an_argument(start_agent, join, tmp_path):
     expect(reviewer.panel.get_by_role("alert")).to_contain_text("not in the project")
 
 
-def test_an_editor_that_is_missing_is_named(start_agent, join):
-    agent = start_agent(flags=["--editor", "no-such-editor"])
-    (agent.project / "page.html").write_text(page := '<p id="total">Total</p>')
-    reviewer = join(agent, page)
+def test_an_editor_that_is_missing_is_named(visit, write, editor):
+    write("page.html", page := '<p id="total">Total</p>')
+    reviewer = visit(page)
     reviewer.begin_pin("#total", "Larger")
     reviewer.press("Open in your editor")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text("no-such-editor was not found")
+    expect(reviewer.panel.get_by_role("alert")).to_contain_text(f"{editor} was not found")
     expect(reviewer.note).to_have_value("Larger")
 
 

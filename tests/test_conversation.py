@@ -198,7 +198,6 @@ def test_a_reply_that_cannot_be_made_says_why(visit, agent, arguments, said):
     assert agent.marks == []
 
 
-def test_a_target_tells_nothing_of_a_page_that_the_agent_may_not_read(start_agent, join, site):
-    agent = start_agent()
-    join(agent, site.page(BUTTONS, host="private.test"))
+def test_a_target_tells_nothing_of_a_page_that_the_agent_may_not_read(visit, agent, site):
+    visit(site.page(BUTTONS, host="private.test"))
     assert "is not allowed" in agent.refused("annotate_reply", target="text=Save", text="Hello")

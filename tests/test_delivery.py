@@ -146,14 +146,14 @@ def test_an_agent_is_seen_again_after_the_folder_was_deleted(start_agent):
     until(lambda: roster.Roster(agent.folder).others())
 
 
-def test_two_projects_never_mix(start_agent, join, tmp_path):
-    one, two = (start_agent(project=tmp_path / name) for name in ("one", "two"))
+def test_two_projects_never_mix(visit, start_agent):
+    two = start_agent()
     waiting = two.park()
-    for agent in (two, one):
-        reviewer = join(agent, BUTTONS)
+    two.call("annotate_open")
+    reviewer = visit(BUTTONS)
     reviewer.pin("#save", "Mine")
     reviewer.send()
-    assert notes_in(one.call("annotate_wait").text) == ["Mine"]
+    assert notes_in(reviewer.agent.call("annotate_wait").text) == ["Mine"]
     assert (waiting.done(), two.marks) == (False, [])
 
 
@@ -195,7 +195,7 @@ class Model:
     """Two servers on one project, whose clients do all that clients do."""
 
     def __init__(self, project, tasks, seed):
-        self.settings = Settings(project=project, dir=None)
+        self.settings = Settings(project=project, dir=None, tools="review")
         self.tasks, self.chance = tasks, random.Random(seed)
         self.servers = []
         self.sent, self.read = [], set()

@@ -211,8 +211,7 @@ def test_marks_and_view_outlast_zoom_and_refresh(write, show):
     size = reviewer.look_of(ring)["size"]
     zoom_in(reviewer, 4)
     expect(reviewer.page.get_by_text("400%")).to_be_visible()
-    reviewer.keyboard.press("Escape")
-    reviewer.until(lambda: not reviewer.tool)
+    reviewer.put_down()
     before = reviewer.point("#bar")
     reviewer.drag([(100, 100), (130, 110), (160, 140)])
     place = reviewer.point("#bar")

@@ -48,8 +48,7 @@ def test_a_dialog_or_menu_stays_open_through_a_review(visit, agent, apps, librar
     x, y, width, height = reviewer.box(target)
     box = reviewer.draw([(x + width + 4, y + height + 4), (x - 4, y - 4)], "Around", tool="Box")
     reviewer.send()
-    reviewer.keyboard.press("Escape")
-    reviewer.until(lambda: not reviewer.tool)
+    reviewer.put_down()
 
     assert pin["note"] == "copy large"
     for mark in (pin, box):

@@ -146,20 +146,9 @@ def test_the_panel_tells_what_the_agent_is_doing(start_agent, join):
     expect(reviewer.open_list().get_by_role("status")).to_contain_text("asleep")
     expect(reviewer.panel.get_by_role("alert")).to_have_count(0)
 
-
-def test_sending_to_a_sleeping_agent_says_so_until_it_wakes(start_agent, join):
-    agent = start_agent()
-    reviewer = join(agent, BUTTONS)
-    reviewer.pin("#save")
-    reviewer.send()
+    reviewer.press("Send")
     expect(reviewer.panel.get_by_role("alert")).to_contain_text("Sent 1 mark. The agent is asleep.")
-    until(
-        lambda: (
-            "> Change this" in (agent.folder / "inbox.md").read_text(encoding="utf-8")
-            if (agent.folder / "inbox.md").exists()
-            else False
-        )
-    )
+    until(lambda: "Cancel" in (agent.folder / "inbox.md").read_text(encoding="utf-8"))
     agent.call("annotate_wait")
     expect(reviewer.panel.get_by_role("alert")).to_have_count(0)
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
 from annotate_mcp.clients import park_seconds
+from tests.harness import stores
 from tests.harness.agent import command_line, server_environment
 from tests.harness.reviewer import reviewer_at
 from tests.harness.waiting import until
-from tests.samples import BUTTONS
 
 ROOT = Path(__file__).parents[1]
 
@@ -54,23 +55,22 @@ def test_a_prompt_starts_the_loop(agent):
     assert "annotate_wait" in message.content.text
 
 
-def test_a_flag_beats_the_environment_and_the_clients_project_beats_the_folder(start_agent, join, tmp_path):
+def test_a_flag_beats_the_environment_and_the_clients_project_beats_the_folder(start_agent, tmp_path):
     environment = {"CLAUDE_PROJECT_DIR": str(tmp_path), "ANNOTATE_DIR": "ignored"}
     agent = start_agent(environment, flags=["--dir", "notes"])
-    agent.folder = tmp_path / "notes"
-    join(agent, BUTTONS).pin("#save")
-    agent.call("annotate_close")
-    assert "shot `notes/shots/1.png`" in (agent.folder / "annotations.md").read_text(encoding="utf-8")
+    stores.send(tmp_path / "notes", "Here")
+    (tmp_path / "notes" / "shots").mkdir()
+    Image.new("RGB", (10, 10)).save(tmp_path / "notes" / "shots" / "1.png")
+    assert "shot `notes/shots/1.png`" in agent.call("annotate_wait").text
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the state folder by XDG_STATE_HOME")
-def test_started_in_the_home_folder_it_keeps_marks_out_of_it(start_agent, join, tmp_path):
+def test_started_in_the_home_folder_it_keeps_marks_out_of_it(start_agent, tmp_path):
     state = tmp_path / "state"
     agent = start_agent({"CLAUDE_PROJECT_DIR": str(Path.home()), "XDG_STATE_HOME": str(state)})
-    reviewer = join(agent, BUTTONS)
-    reviewer.begin_pin("#save", "Homeless")
-    reviewer.keyboard.press("Enter")
-    until(lambda: list(state.glob("annotate-mcp/*/annotations/store.json")))
+    agent.call("annotate_reply", text="Homeless")
+    [store] = state.glob("annotate-mcp/*/annotations/store.json")
+    assert b"Homeless" in store.read_bytes()
 
 
 @pytest.mark.parametrize("arguments", [["demo", "--scripted"], ["--headless", "demo"]])

@@ -226,10 +226,9 @@ def test_another_site_gets_no_hooks_and_its_claims_count_for_nothing(visit, site
     assert (reviewer.page.evaluate(is_hooked), found(reviewer, "p")) == (False, None)
 
 
-def test_an_allowed_host_is_traced_like_loopback(start_agent, join, site):
-    agent = start_agent({"ANNOTATE_ALLOWED_HOSTS": "*.shop.test"})
-    (agent.project / "page.html").write_text(page := f"<script>{BUTTON}</script>")
-    assert found(join(agent, site.page(page, host="dev.shop.test")), "button") == "page.html:2"
+def test_an_allowed_host_is_traced_like_loopback(visit, write, site):
+    write("page.html", page := f"<script>{BUTTON}</script>")
+    assert found(visit(site.page(page, host="dev.many.test")), "button") == "app/page.html:2"
 
 
 def test_a_page_cannot_supply_a_source_or_styles(visit):

@@ -6,13 +6,15 @@ import multiprocessing
 import random
 import re
 import sys
+from functools import partial
+lazy import resource
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.harness import stores
 from tests.harness.agent import command_line
+from tests.harness.endless_writer import write_until_killed
 from tests.samples import BUTTONS
 
 
@@ -118,9 +120,8 @@ def test_the_copy_of_a_deleted_store_is_not_overwritten(store):
     assert [path.read_bytes() for path in store.parent.glob("store.deleted-*")] == [saved]
 
 
-def test_reviewer_and_agent_both_hear_of_damage(start_agent, join):
-    agent = start_agent()
-    reviewer = join(agent, BUTTONS)
+def test_reviewer_and_agent_both_hear_of_damage(visit, agent):
+    reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save")
     (agent.folder / "store.json").write_text("{")
     expect(reviewer.panel.get_by_role("alert")).to_contain_text("store.json was damaged")
@@ -128,37 +129,34 @@ def test_reviewer_and_agent_both_hear_of_damage(start_agent, join):
     assert agent.marks == [mark]
 
 
-@pytest.mark.parametrize(
-    ("content", "said"),
-    [
+def test_a_store_that_is_not_ours_is_left_untouched(start_agent):
+    agent = start_agent()
+    agent.folder.mkdir()
+    for content, said in [
         ('{"version": 2, "marks": [], "batches": []}', "format 2, of a newer release"),
         ('{"version": 1, "annotations": [{"id": 1}]}', "another program's"),
         ("[]", "another program's"),
-    ],
-)
-def test_a_store_that_is_not_ours_is_left_untouched(start_agent, content, said):
-    agent = start_agent()
-    agent.folder.mkdir()
-    (agent.folder / "store.json").write_text(content)
-    for tool in ("annotate_open", "annotate_wait", "annotate_clear"):
-        assert said in agent.refused(tool)
-    assert [path.read_text() for path in agent.folder.iterdir()] == [content]
+    ]:
+        (agent.folder / "store.json").write_text(content)
+        for tool in ("annotate_open", "annotate_wait", "annotate_clear"):
+            assert said in agent.refused(tool)
+        assert [path.read_text() for path in agent.folder.iterdir()] == [content]
     (agent.folder / "store.json").unlink()
     assert agent.call("annotate_list").text == "No marks."
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
-def test_a_full_disk_is_shown_with_the_words_kept_and_the_store_whole(start_agent, join):
-    agent = start_agent()
-    reviewer = join(agent, BUTTONS)
+def test_a_full_disk_is_shown_with_the_words_kept_and_the_store_whole(visit, agent, resources):
+    reviewer = visit(BUTTONS)
     first = reviewer.pin("#save")
-    agent.process().rlimit(psutil.RLIMIT_FSIZE, (500, psutil.RLIM_INFINITY))
+    limit = partial(resource.prlimit, agent.process().pid, resource.RLIMIT_FSIZE)
+    resources.callback(limit, limit((500, resource.RLIM_INFINITY)))
     reviewer.begin_pin("#cancel", "Precious")
     reviewer.keyboard.press("Control+Enter")
     expect(reviewer.panel.get_by_role("alert")).to_contain_text("Not saved. Cannot write to")
     expect(reviewer.note).to_have_value("Precious")
     assert agent.marks == [first]
-    agent.process().rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
+    resources.close()
     assert reviewer.save()["note"] == "Precious"
 
 
@@ -173,19 +171,10 @@ def test_a_mark_past_the_limit_is_refused_with_its_words_kept(start_agent, join)
     assert reviewer.save()["note"] == "One too many"
 
 
-def write_until_killed(folder, confirmations):
-    editor = stores.editor_of(folder)
-    while True:
-        mark_id = stores.pin(editor, "Kept")
-        confirmations.send((mark_id, "draft"))
-        editor.send([mark_id], "")
-        confirmations.send((mark_id, "sent"))
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="forks, so that 200 starts are quick")
 def test_200_kills_at_random_moments_lose_nothing_confirmed(tmp_path):
     chance, processes = random.Random(4), multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload([__name__])
+    processes.set_forkserver_preload(["pytest", write_until_killed.__module__])
     for kill in range(200):
         folder = tmp_path / str(kill // 10)
         heard, confirmations = processes.Pipe(duplex=False)

@@ -10,7 +10,7 @@ def toolbar_box(reviewer):
     return reviewer.box(reviewer.panel.get_by_role("toolbar"))
 
 
-def test_the_toolbar_moves_and_collapses_and_remembers_both(start_agent, join, site, resources):
+def test_the_toolbar_moves_and_collapses_and_every_page_has_it_so(start_agent, join, site):
     reviewer = join(start_agent(), BUTTONS)
     x, y, _, _ = toolbar_box(reviewer)
     grip = reviewer.point(reviewer.button("Move"))
@@ -24,10 +24,6 @@ def test_the_toolbar_moves_and_collapses_and_remembers_both(start_agent, join, s
     dot = toolbar_box(reviewer)
     assert dot[2] == dot[3] < 40
     reviewer.agent.call("annotate_open", url=site.page(BUTTONS, host="127.0.0.1"))
-    assert toolbar_box(reviewer) == dot
-    resources.close()
-
-    reviewer = join(start_agent(), BUTTONS)
     assert toolbar_box(reviewer) == dot
     reviewer.press("Expand")
     reviewer.until(lambda: toolbar_box(reviewer)[:2] == pytest.approx((x - 300, y - 600), abs=1))

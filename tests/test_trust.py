@@ -98,9 +98,8 @@ def test_sending_a_mark_lets_the_agent_see_that_origin_and_no_other(visit, agent
     expect(reviewer.button("Refuse")).to_have_count(0)
 
 
-def test_allowed_hosts_are_taken_as_people_write_them(start_agent, site):
-    entries = f"one.test, https://secure.test,http://Two.test:{site.port}/path,*.many.test,port.test:1"
-    agent = start_agent({"ANNOTATE_ALLOWED_HOSTS": entries})
+def test_allowed_hosts_are_taken_as_people_write_them(agent, site):
+    """As `shared_window` has them."""
 
     def is_allowed(host):
         agent.call("annotate_open", url=site.page(BUTTONS, host=host))

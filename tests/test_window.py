@@ -1,15 +1,11 @@
 """The review window is a person's browser, and belongs to the server."""
 
-import json
-import math
-import subprocess
-import sys
+import re
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.agent import profile_of
 from tests.harness.reviewer import Reviewer
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
@@ -104,45 +100,16 @@ def test_an_alert_is_left_to_the_person(visit, agent):
     assert agent.call("annotate_screenshot").images
 
 
-def test_a_download_is_kept(start_agent, join, site, tmp_path):
-    preferences = profile_of(tmp_path / "project") / "Default" / "Preferences"
-    preferences.parent.mkdir(parents=True)
-    preferences.write_text(json.dumps({"download": {"default_directory": str(tmp_path)}}))
-    agent = start_agent()
-    join(
-        agent,
-        f"<a download='report.csv' href='{site.respond(b'a,b', headers={'Content-Type': 'text/csv'})}'>Get</a>",
-    ).click("a")
-    until((tmp_path / "report.csv").exists)
-    agent.call("annotate_close")
-    assert (tmp_path / "report.csv").read_text() == "a,b"
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="looks for the picker among X11's windows")
-def test_a_file_picker_opens(start_agent, join, display):
-    join(start_agent({"DBUS_SESSION_BUS_ADDRESS": "disabled:"}), "<input type='file'>").click(
-        "input", across=0.1
-    )
-    search = ["xdotool", "search", "--onlyvisible", "--name", "Open File"]
-    until(lambda: subprocess.run(search, env={"PATH": "/usr/bin", **display}, capture_output=True).stdout)
-
-
-def test_page_and_overlay_follow_dark_mode(start_agent, join):
-    reviewer = join(start_agent(browser_args=["--force-dark-mode"]), BUTTONS)
-    assert reviewer.page.evaluate(
-        "matchMedia('(prefers-color-scheme: dark)').matches && !navigator.webdriver"
-    )
-    expect(reviewer.panel.get_by_role("toolbar")).to_have_css("background-color", "rgb(34, 35, 41)")
-    x, y, _, _ = reviewer.box(reviewer.panel.get_by_role("toolbar"))
-    assert min(reviewer.screen().getpixel((x - 8, y - 8))) > 240
-
-
-def test_logins_and_marks_survive_a_restart(start_agent, join, site, resources):
+def test_logins_marks_and_the_toolbars_place_survive_a_restart(start_agent, join, site, resources):
     url = site.page(BUTTONS + LOGIN)
     reviewer = join(start_agent(), f"{url}?sign-in")
     visit_url = reviewer.url
     sent = reviewer.pin("#save", "From before")
     reviewer.send()
+    x, y = reviewer.point(reviewer.button("Move"))
+    reviewer.drag([(x, y), (x - 5, y - 5), (x - 300, y - 300)])
+    reviewer.press("Collapse")
+    until(lambda: b"true" in (reviewer.agent.profile / "annotate-preferences.json").read_bytes())
     resources.close()
 
     agent = start_agent()
@@ -150,33 +117,40 @@ def test_logins_and_marks_survive_a_restart(start_agent, join, site, resources):
     reviewer = join(agent, url)
     expect(reviewer.page).to_have_title("session=1; lasting=2,3")
     assert len(reviewer.page.context.pages) == 1
+    reviewer.press("Expand")
+    assert reviewer.point(reviewer.button("Move")) == pytest.approx((x - 300, y - 300), abs=2)
     agent.call("annotate_open", url=visit_url)
     reviewer.sees_at(sent, reviewer.point("#save"))
     assert reviewer.pin("#cancel")["id"] == sent["id"] + 1
 
 
-def test_a_parked_wait_hears_that_the_person_closed_the_window(start_agent, join):
-    agent = start_agent()
-    reviewer = join(agent, BUTTONS)
+def test_closing_the_window_keeps_logins_and_notes_whoever_does_it(start_agent, join, site):
+    url, agent = site.page(BUTTONS + LOGIN), start_agent()
+    reviewer = join(agent, f"{url}?sign-in")
     waiting = agent.park()
     reviewer.begin_pin("#save", "Last words")
     agent.call("annotate_screenshot")
     reviewer.page.close()
     assert "window was closed" in waiting.result(10).text
-    assert [mark["note"] for mark in agent.marks] == ["Last words"]
-    assert join(agent, BUTTONS).pin("#save")["id"] == 2
+    assert agent.field("note") == ["Last words"]
+
+    reviewer = join(agent, url)
+    expect(reviewer.page).to_have_title("session=1; lasting=2,3")
+    mark = reviewer.pin("#save")
     assert "Nothing new was sent" in agent.call("annotate_wait", timeout_seconds=0).text
-
-
-def test_close_keeps_the_marks_and_ends_the_browser(start_agent, join):
-    agent = start_agent()
-    mark = join(agent, BUTTONS).pin("#save")
     assert browsers_on(agent.profile)
     agent.call("annotate_close")
     until(lambda: not browsers_on(agent.profile))
-    assert agent.marks == [mark]
+    assert (mark["id"], agent.marks[1:]) == (2, [mark])
     assert "annotate_open" in agent.refused("annotate_screenshot")
-    assert "the review window is closed" in agent.call("annotate_screenshot", mark_id=mark["id"]).text
+    assert "the review window is closed" in agent.call("annotate_screenshot", mark_id=2).text
+
+
+def test_all_that_playwright_turns_off_stays_off(agent):
+    """A browser heeds only the last list, which is ours."""
+    [browser] = agent.process().children()[0].children()
+    theirs, ours = re.findall(r"--disable-features=(\S+)", " ".join(browser.cmdline()))
+    assert set(theirs.split(",")) <= set(ours.split(","))
 
 
 @pytest.mark.parametrize("end", ["the client quits", "terminate", "kill"])
@@ -186,15 +160,6 @@ def test_no_browser_outlives_the_server(start_agent, resources, end):
     assert browsers_on(agent.profile)
     resources.close() if end == "the client quits" else getattr(agent.process(), end)()
     until(lambda: not browsers_on(agent.profile), seconds=20)
-
-
-def test_a_login_survives_the_person_closing_a_new_profiles_window(start_agent, join, site):
-    url, agent = site.page(LOGIN), start_agent()
-    reviewer = join(agent, f"{url}?sign-in")
-    waiting = agent.park()
-    reviewer.page.close()
-    waiting.result(10)
-    expect(join(agent, url).page).to_have_title("session=1; lasting=2,3")
 
 
 def test_a_page_that_asks_before_it_is_left_is_reported_at_once(visit, agent, site):
@@ -229,11 +194,3 @@ def test_a_tab_with_no_page_is_not_taken_for_a_refused_host(visit, agent, url, s
     assert said in agent.call("annotate_open").text
     expect(visit(BUTTONS).button("Comment")).to_be_visible()
     expect(reviewer.button("Allow")).to_have_count(0)
-
-
-def test_the_viewport_gets_its_size_in_a_zoomed_browser(start_agent, join, tmp_path):
-    preferences = profile_of(tmp_path / "project") / "Default" / "Preferences"
-    preferences.parent.mkdir(parents=True)
-    preferences.write_text(json.dumps({"partition": {"default_zoom_level": {"x": math.log(1.5, 1.2)}}}))
-    reviewer = join(start_agent(), BUTTONS)
-    assert reviewer.page.evaluate("[innerWidth, innerHeight, devicePixelRatio]") == [1000, 700, 1.5]

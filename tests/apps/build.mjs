@@ -8,7 +8,7 @@ const options = { bundle: true, jsx: "automatic", logLevel: "warning" };
 const REACTS = { 18: { react: "react-18", "react-dom": "react-dom-18" }, 19: {} };
 
 for (const app of ["bootstrap", "mui", "radix", "shoelace"]) {
-  await build({ ...options, entryPoints: ["page.css", `${app}.jsx`], outdir: folder });
+  await build({ ...options, minify: true, entryPoints: ["page.css", `${app}.jsx`], outdir: folder });
   const head = `<link rel="stylesheet" href="page.css"><link rel="stylesheet" href="${app}.css">`;
   await writeFile(
     `${folder}/${app}.html`,

@@ -9,6 +9,13 @@ from playwright.sync_api import Error, expect
 
 from tests.harness.waiting import until
 
+_BOX_OF_ONLY_MATCH = """(selector) => {
+    try {
+        const matches = document.querySelectorAll(selector);
+        return matches.length === 1 && matches[0].checkVisibility() && matches[0].getBoundingClientRect().toJSON();
+    } catch {}
+}"""
+
 
 class Reviewer:
     """A person at one tab of the review window. All they do is trusted mouse and key input."""
@@ -17,6 +24,7 @@ class Reviewer:
         self.page, self.agent = page, agent
         self.mouse, self.keyboard = page.mouse, page.keyboard
         self.devtools = page.context.new_cdp_session(page)
+        self._panel = self._root = None
 
     def until(self, condition, seconds=10):
         """Like `until`, but lets Playwright take in events meanwhile."""
@@ -30,12 +38,24 @@ class Reviewer:
 
     @property
     def panel(self):
-        def with_toolbar():
+        return self.until(self._panel_now)
+
+    def _panel_now(self):
+        if not self._panel or self._panel.is_detached():
+            self._panel = None
             with suppress(Error):
                 frames = self.page.main_frame.child_frames
-                return next((each for each in frames if each.get_by_label("Annotate").count()), None)
+                self._panel = next((each for each in frames if each.title() == "Annotate"), None)
+        return self._panel
 
-        return self.until(with_toolbar)
+    @property
+    def is_writing(self):
+        """Or may be, for all that can be told."""
+        with suppress(Error):
+            self.page.title()
+            if panel := self._panel_now():
+                return panel.evaluate("document.querySelector('textarea') !== null")
+        return True
 
     @property
     def url(self):
@@ -58,7 +78,9 @@ class Reviewer:
         return self.panel.get_by_role("button", name=re.compile(f"^{name}"))
 
     def box(self, target):
-        box = (self.page.locator(target) if isinstance(target, str) else target).bounding_box()
+        # Playwright loads 340 KB of script into each document that it is asked to search.
+        plain = isinstance(target, str) and self.page.evaluate(_BOX_OF_ONLY_MATCH, target)
+        box = plain or (self.page.locator(target) if isinstance(target, str) else target).bounding_box()
         return box["x"], box["y"], box["width"], box["height"]
 
     def point(self, target, across=0.5, down=0.5):
@@ -79,6 +101,10 @@ class Reviewer:
         self.keyboard.press("Alt+X" if tool == "Erase" else f"Alt+{tool[0]}")
         expect(self.button(tool)).to_have_attribute("aria-pressed", "true")
         self.until(lambda: self.tool == tool.lower())
+
+    def put_down(self):
+        self.keyboard.press("Escape")
+        self.until(lambda: not self.tool)
 
     def write(self, words):
         expect(self.note).to_be_focused()
@@ -191,6 +217,23 @@ class Reviewer:
 
     def on_page(self, script):
         """Run a function on the overlay's closed root, which only the debugger can reach."""
+        call = {
+            "functionDeclaration": f"function () {{ if (this.host.isConnected) return [({script}).call(this)] }}",
+            "returnByValue": True,
+        }
+
+        def on(root):
+            return self.devtools.send("Runtime.callFunctionOn", call | {"objectId": root})["result"].get(
+                "value"
+            )
+
+        with suppress(Error):
+            if self._root and (result := on(self._root)):
+                return result[0]
+        self._root = self._find_root()
+        return (on(self._root) or [None])[0]
+
+    def _find_root(self):
         finding = """[document, ...[...document.querySelectorAll('*')].flatMap((each) => each.shadowRoot ?? [])]
             .map((root) => root.querySelector('div[popover=manual]')).find(Boolean)"""
         host = self.devtools.send("Runtime.evaluate", {"expression": finding})
@@ -200,8 +243,7 @@ class Reviewer:
         root = self.devtools.send(
             "DOM.resolveNode", {"backendNodeId": node["node"]["shadowRoots"][0]["backendNodeId"]}
         )
-        call = {"objectId": root["object"]["objectId"], "functionDeclaration": script, "returnByValue": True}
-        return self.devtools.send("Runtime.callFunctionOn", call)["result"].get("value")
+        return root["object"]["objectId"]
 
     def shown(self):
         """How each mark looks on screen, by the label on its badge."""

@@ -67,6 +67,7 @@ export class Pointer {
     this.#end(this.#holder);
     this.#holder = undefined;
     tool?.leave?.();
+    this.#outlineHovered();
   }
 
   #end(holder: Tool | undefined): void {
@@ -74,12 +75,17 @@ export class Pointer {
     if (holder) this.#kit.propose.gesture(false);
   }
 
+  #outlineHovered(): void {
+    const tether = this.#hovered?.tether;
+    if (tether?.box() && tether.element) this.#kit.outline.show(tether.element, { isNamed: false });
+    else this.#kit.outline.hide();
+  }
+
   #hover(mark: Mark | undefined, { x, y }: { x: number; y: number }): void {
     if (mark === this.#hovered) return;
-    const { outline, propose } = this.#kit;
+    const { propose } = this.#kit;
     this.#hovered = mark;
-    if (mark?.tether.box() && mark.tether.element) outline.show(mark.tether.element, { isNamed: false });
-    else outline.hide();
+    this.#outlineHovered();
     if (!mark || mark.shape.id === null) propose.unhover();
     else
       propose.hover(

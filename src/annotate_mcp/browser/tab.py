@@ -153,6 +153,8 @@ class Tab:
                 await self._send("Browser.setWindowBounds", **window, bounds={"windowState": "normal"})
             now = await self.size()
             wanted = [width or now[0], height or now[1]]
+            if wanted == list(now):
+                return False
             zoom = _zoom(await self._send("Page.getLayoutMetrics"))
             size = {"width": math.ceil(wanted[0] * zoom), "height": math.ceil(wanted[1] * zoom)}
             if self._owns_its_window:

@@ -15,7 +15,7 @@ from annotate_mcp.clients import CLIENTS, HOUR, LONGEST_PARK_SECONDS
 from annotate_mcp.errors import AnnotateError, first_problem
 from annotate_mcp.review import StatusFilter
 from annotate_mcp.settings import Settings
-lazy from annotate_mcp import server
+lazy from annotate_mcp import sdk, server
 lazy from annotate_mcp.cli.demo import run_demo
 lazy from annotate_mcp.cli.doctor import examine
 lazy from annotate_mcp.cli.flow import run_flow_file
@@ -71,6 +71,7 @@ def serve(
             first_problem(error), param_hint="an option or ANNOTATE_ variable"
         ) from error
     if context.invoked_subcommand is None:
+        sdk.load_sparingly()
         anyio.run(server.serve, context.obj, http)
 
 

@@ -1,10 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { Eye, EyeOff, Moon, Send } from "lucide";
+import type { TargetedEvent } from "preact";
 import type { Controls } from "../controls";
-import { byNote, type Review } from "../review";
+import { byNote, type Members, type Review } from "../review";
 import { HOW_TO_WAKE, keyFor, marksCount, withControl } from "../wording";
 import { Button, Icon } from "./Button";
 import { CopyButton, Row } from "./Rows";
+
+const ROWS_AT_ONCE = 24;
 
 export function MarkList({ controls }: { controls: Controls }) {
   const { review } = controls;
@@ -29,17 +32,29 @@ export function MarkList({ controls }: { controls: Controls }) {
         {tab("To send", review.unsent.value.length, false)}
         {tab("Sent", sent.length, true)}
       </div>
-      <div class="rows" role="tabpanel">
-        <ul>
-          {notes.map((members) => (
-            <Row key={members[0].id} members={members} controls={controls} />
-          ))}
-        </ul>
-        {!notes.length && <Empty isSent={showsSent.value} />}
-      </div>
+      <Rows key={showsSent.value} notes={notes} isSent={showsSent.value} controls={controls} />
       <AgentStatus review={review} />
       {showsSent.value ? <SentFooter review={review} /> : <SendFooter controls={controls} />}
     </section>
+  );
+}
+
+/** Drawn a few screens at a time, because a day's review has hundreds. */
+function Rows({ notes, isSent, controls }: { notes: Members[]; isSent: boolean; controls: Controls }) {
+  const drawn = useSignal(ROWS_AT_ONCE);
+  const onScroll = ({ currentTarget: rows }: TargetedEvent<HTMLElement>): void => {
+    const isNearEnd = rows.scrollTop + 2 * rows.clientHeight > rows.scrollHeight;
+    if (isNearEnd && drawn.value < notes.length) drawn.value += ROWS_AT_ONCE;
+  };
+  return (
+    <div class="rows" role="tabpanel" onScroll={onScroll}>
+      <ul>
+        {notes.slice(0, drawn.value).map((members) => (
+          <Row key={members[0].id} members={members} controls={controls} />
+        ))}
+      </ul>
+      {!notes.length && <Empty isSent={isSent} />}
+    </div>
   );
 }
 

@@ -1,0 +1,88 @@
+"""The review window keeps to what a person has set in their browser."""
+
+import json
+import math
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness.agent import connected_agent, profile_of
+from tests.harness.pixels import ACCENT, extent, is_near
+from tests.harness.reviewer import reviewer_at
+from tests.harness.waiting import until
+from tests.samples import BUTTONS
+
+ZOOM = 1.5
+
+
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def visit_own(tmp_path_factory, display, playwright, site, downloads):
+    """As `visit`, in a browser that is dark and zoomed, and has a folder for downloads."""
+    project = tmp_path_factory.mktemp("personal")
+    (preferences := profile_of(project) / "Default" / "Preferences").parent.mkdir(parents=True)
+    chosen = {
+        "download": {"default_directory": str(downloads)},
+        "partition": {"default_zoom_level": {"x": math.log(ZOOM, 1.2)}},
+    }
+    preferences.write_text(json.dumps(chosen))
+    environment = display | {"DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+    with connected_agent(project, environment, ["--force-dark-mode"]) as agent:
+        agent.call("annotate_open", width=1000, height=700)
+        with reviewer_at(playwright, agent) as reviewer:
+
+            def open_page(body):
+                agent.call("annotate_open", url=site.page(body))
+                return reviewer
+
+            yield open_page
+
+
+def test_the_viewport_gets_its_size_under_the_browsers_zoom(visit_own):
+    assert visit_own(BUTTONS).page.evaluate("[innerWidth, innerHeight, devicePixelRatio]") == [
+        1000,
+        700,
+        ZOOM,
+    ]
+
+
+def test_crops_line_up_under_the_browsers_zoom(visit_own):
+    reviewer = visit_own('<div id="tile" style="margin:120px;width:90px;height:50px;background:blue"></div>')
+    mark = reviewer.pin("#tile")
+    assert mark["viewport"]["pixel_ratio"] == ZOOM
+    for view in ("marked", "now"):
+        [crop] = reviewer.agent.call("annotate_screenshot", mark_id=mark["id"], view=view).pictures
+        left, top, right, bottom = extent(crop, (0, 0, 255))
+        assert right - left == pytest.approx(90 * ZOOM, abs=2)
+        assert is_near(crop, ((left + right) / 2, (top + bottom) / 2), ACCENT)
+
+
+def test_page_and_overlay_follow_dark_mode(visit_own):
+    reviewer = visit_own(BUTTONS)
+    assert reviewer.page.evaluate(
+        "matchMedia('(prefers-color-scheme: dark)').matches && !navigator.webdriver"
+    )
+    expect(reviewer.panel.get_by_role("toolbar")).to_have_css("background-color", "rgb(34, 35, 41)")
+    x, y, _, _ = reviewer.box(reviewer.panel.get_by_role("toolbar"))
+    assert min(reviewer.screen().getpixel(((x - 8) * ZOOM, (y - 8) * ZOOM))) > 240
+
+
+def test_a_download_goes_to_their_folder(visit_own, site, downloads):
+    table = site.respond(b"a,b", headers={"Content-Type": "text/csv"})
+    visit_own(f"<a download='report.csv' href='{table}'>Get</a>").click("a")
+    until((downloads / "report.csv").exists)
+    assert (downloads / "report.csv").read_text() == "a,b"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks for the picker among X11's windows")
+def test_a_file_picker_opens(visit_own, display):
+    """Last, because the picker stays open."""
+    visit_own("<input type='file'>").click("input", across=0.1)
+    search = ["xdotool", "search", "--onlyvisible", "--name", "Open File"]
+    until(lambda: subprocess.run(search, env={"PATH": "/usr/bin", **display}, capture_output=True).stdout)
