@@ -1,3 +1,4 @@
+import os
 import shlex
 import shutil
 from contextlib import ExitStack
@@ -21,6 +22,15 @@ _NEXT_VISITS = pytest.StashKey[bool]()
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_teardown(item, nextitem):
     item.stash[_NEXT_VISITS] = bool(nextitem) and "visit" in nextitem.fixturenames
+
+
+@pytest.fixture(scope="session", autouse=True)
+def frugal_browsers():
+    """With no graphics card, looking for one and drawing the browser's own animations is a tenth of the time."""
+    given = os.environ.get("ANNOTATE_BROWSER_ARGS", "")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ANNOTATE_BROWSER_ARGS", f"{given} --disable-gpu --force-prefers-reduced-motion")
+        yield
 
 
 @pytest.fixture(scope="session")

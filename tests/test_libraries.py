@@ -30,8 +30,10 @@ def settle(reviewer):
 
 @pytest.mark.parametrize("library", ["bootstrap", "mui", "radix", "shoelace"])
 @pytest.mark.parametrize("openers", [["Dialog"], ["Menu"], ["Dialog", "Select"]], ids=" ".join)
-def test_a_dialog_or_menu_stays_open_through_a_review(visit, agent, apps, library, openers):
+def test_a_dialog_or_menu_stays_open_through_a_review(visit, agent, apps, resources, library, openers):
     reviewer = visit(apps.url(f"/{library}.html"))
+    reviewer.page.emulate_media(reduced_motion="no-preference")
+    resources.callback(reviewer.page.emulate_media, reduced_motion="null")
     for opener in openers:
         reviewer.click(reviewer.page.get_by_text(opener, exact=True))
         expect(reviewer.page.get_by_test_id(f"in-{opener.lower()}")).to_be_visible()

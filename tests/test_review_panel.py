@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.harness import stores
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
 
@@ -162,6 +163,21 @@ def test_nothing_is_clipped_at_360_pixels(visit):
         x, y, width, height = reviewer.box(part)
         assert 0 <= x < x + width <= 360
         assert 0 <= y < y + height <= 640
+
+
+def test_a_long_list_is_scrolled_to_its_end_and_sent_whole(visit, agent):
+    editor = stores.editor_of(agent.folder)
+    for number in range(60):
+        stores.pin(editor, f"Note {number}")
+    reviewer = visit(BUTTONS)
+    rows = reviewer.open_list().get_by_role("listitem")
+    reviewer.mouse.move(*reviewer.point(rows.first))
+    reviewer.until(lambda: reviewer.mouse.wheel(0, 3000) or rows.count() == 60)
+    expect(rows.last).to_contain_text("Note 59")
+    reviewer.press("Review")
+    reviewer.open_list()
+    reviewer.press("Send")
+    until(lambda: agent.field("status") == ["sent"] * 60)
 
 
 def test_the_list_says_which_mark_is_detached(visit):
