@@ -23,7 +23,7 @@ from annotate_mcp.tools.pictures import (
     limits_of,
     picture_result,
 )
-from annotate_mcp.tools.plain import tool
+from annotate_mcp.tools.plain import Output, tool
 
 _MOST_LISTED = 200
 
@@ -53,7 +53,7 @@ def image_tools(session: Session, settings: Settings) -> list[Tool]:
         redactions: Annotated[list[Redaction] | None, ListOrOne] = None,
         format: Format | None = None,  # noqa: A002
         width: Annotated[Width, Field(description="Scale the result down to 1280, 1920, 2560…")] = None,
-        output: str | None = None,
+        output: Output = None,
         overwrite: bool = False,
     ) -> CallToolResult:
         """Draw on a picture and burn redactions into it. Places are in its pixels. Every shape but freehand
@@ -69,7 +69,7 @@ def image_tools(session: Session, settings: Settings) -> list[Tool]:
         before: str,
         after: str,
         threshold: Annotated[float, Field(description="0 to 1; lower sees fainter changes")] = 0.1,
-        output: str | None = None,
+        output: Output = None,
         overwrite: bool = False,
     ) -> CallToolResult:
         """Compare two pictures: the after picture with changed regions boxed, their list and the count of
@@ -100,7 +100,7 @@ def image_tools(session: Session, settings: Settings) -> list[Tool]:
         polygons: Annotated[list[Polygon] | None, ListOrOne] = None,
         mask: Annotated[Segmentation | None, Field(description="A one-channel picture of ids")] = None,
         format: Format | None = None,  # noqa: A002
-        output: str | None = None,
+        output: Output = None,
         overwrite: bool = False,
     ) -> CallToolResult:
         """See a picture for few tokens: cropped, fitted (384 px, or to the limits given) and overlaid. All

@@ -16,7 +16,7 @@ from annotate_mcp.session import Session
 from annotate_mcp.settings import Settings
 from annotate_mcp.tools import results
 from annotate_mcp.tools.pictures import Crop, OptionalGrid, framing_facts, limits_of
-from annotate_mcp.tools.plain import tool
+from annotate_mcp.tools.plain import Output, tool
 
 
 def media_tools(session: Session, settings: Settings) -> list[Tool]:
@@ -67,7 +67,7 @@ def media_tools(session: Session, settings: Settings) -> list[Tool]:
         start: FiniteFloat = 0,
         end: FiniteFloat | None = None,
         sample_rate: int | None = None,
-        output: str | None = None,
+        output: Output = None,
         overwrite: bool = False,
     ) -> CallToolResult:
         """Cut the sound of an audio or video file from `start` to `end` seconds, as WAV. A clip over 650 KB

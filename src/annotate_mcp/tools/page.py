@@ -32,7 +32,7 @@ from annotate_mcp.session import Session
 from annotate_mcp.settings import Settings
 from annotate_mcp.tools import results
 from annotate_mcp.tools.pictures import ListOrOne
-from annotate_mcp.tools.plain import JsonText, tool
+from annotate_mcp.tools.plain import JsonText, Output, tool
 from annotate_mcp.tools.progress import Reporter
 lazy from annotate_mcp.browser.driving import actions, checks, dismissing, readings
 lazy from annotate_mcp.browser.driving.screenshots import screenshot
@@ -186,7 +186,7 @@ def page_tools(session: Session, settings: Settings) -> list[Tool]:
         min_context: ControlCount = USUAL_CONTEXT,
         padding: Padding = USUAL_PADDING,
         timeout_ms: Milliseconds = USUAL_WAIT_MS,
-        output: str | None = None,
+        output: Output = None,
         overwrite: bool = False,
         window: Window = "agent",
     ) -> CallToolResult:

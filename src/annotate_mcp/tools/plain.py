@@ -9,7 +9,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
-from pydantic import BeforeValidator, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from annotate_mcp.errors import AnnotateError, first_problem
 from annotate_mcp.metrics import Metrics
@@ -22,6 +22,8 @@ JsonText = Annotated[
     str, BeforeValidator(lambda given: given if isinstance(given, str) else json.dumps(given))
 ]
 """JSON as text, which a model may also send as the value itself."""
+
+Output = Annotated[str | None, Field(description="A path to write it to")]
 
 
 class PlainServer(MCPServer[None]):

@@ -15,7 +15,7 @@ from annotate_mcp.review.wording import count_of
 from annotate_mcp.session import Session
 from annotate_mcp.settings import Settings
 from annotate_mcp.tools import results
-from annotate_mcp.tools.plain import JsonText, tool
+from annotate_mcp.tools.plain import JsonText, Output, tool
 lazy from annotate_mcp.browser import screens
 lazy from annotate_mcp.screens import drafting, files, report, snapshot, their_lint, translating
 
@@ -37,7 +37,7 @@ def screens_tools(session: Session, settings: Settings) -> list[Tool]:
         title: str = "",
         url: str | None = None,
         aria_snapshot: str | None = None,
-        output: str | None = None,
+        output: Output = None,
         overwrite: bool = False,
     ) -> CallToolResult:
         """Write a starter screen spec (MDX) with an overlay for each control of `aria_snapshot`, or of `url`
@@ -83,7 +83,7 @@ def screens_tools(session: Session, settings: Settings) -> list[Tool]:
         locale: str,
         translations: Translations | None = None,
         offset: Annotated[int, Field(ge=0), plainly("integer")] = 0,
-        output: str | None = None,
+        output: Output = None,
         overwrite: bool = False,
     ) -> CallToolResult:
         """Get a spec's numbered strings; call again with all their translations to get the translated MDX."""
