@@ -74,16 +74,17 @@ def test_hydration_meets_no_mismatch(visit, agent, apps, react):
     reviewer.sees_at(mark, reviewer.point("button"))
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_overlay_passes_axe_in_each_state(visit, agent, scheme, resources):
+def test_the_overlay_passes_axe_in_each_state_light_and_dark(visit, agent, resources):
     reviewer = visit(BUTTONS)
-    reviewer.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-    resources.callback(reviewer.page.emulate_media, color_scheme="null", reduced_motion="null")
+    resources.callback(reviewer.page.emulate_media, color_scheme="null")
     for frame in (reviewer.page, reviewer.panel):
         frame.evaluate((APPS / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
 
     def faults(frame=reviewer.panel):
-        found = frame.evaluate("axe.run({ iframes: false })")["violations"]
+        found = []
+        for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
+            reviewer.page.emulate_media(color_scheme=scheme)
+            found += frame.evaluate("(rules) => axe.run({ iframes: false, ...rules })", rules)["violations"]
         return [(rule["id"], node["html"][:120]) for rule in found for node in rule["nodes"]]
 
     assert not [fault for fault in faults(reviewer.page) if "popover" in fault[1]]

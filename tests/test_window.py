@@ -1,6 +1,8 @@
 """The review window is a person's browser, and belongs to the server."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import psutil
 import pytest
@@ -144,6 +146,33 @@ def test_closing_the_window_keeps_logins_and_notes_whoever_does_it(start_agent, 
     assert (mark["id"], agent.marks[1:]) == (2, [mark])
     assert "annotate_open" in agent.refused("annotate_screenshot")
     assert "the review window is closed" in agent.call("annotate_screenshot", mark_id=2).text
+
+
+def test_a_browser_that_is_slow_to_end_is_left_to_save_its_logins(start_agent, join, site):
+    agent = start_agent()
+    reviewer = join(agent, f"{site.page(LOGIN)}?sign-in")
+    [driver] = (server := agent.process()).children()
+    [browser] = driver.children()
+    [keeper] = [
+        each for each in browser.children(recursive=True) if "NetworkService" in " ".join(each.cmdline())
+    ]
+    waiting = agent.park()
+    # The keeper of cookies is slow, and the server hears of the end only once the browser has stopped answering.
+    for process in (keeper, server):
+        process.suspend()
+    reviewer.page.close()
+    reviewer.until(lambda: not reviewer.page.context.browser.is_connected())
+    server.resume()
+    waiting.result(10)
+    with pytest.raises(psutil.TimeoutExpired):
+        keeper.wait(1)
+    keeper.resume()
+    driver.wait(20)
+    with closing(sqlite3.connect(next(agent.profile.rglob("Cookies")))) as cookies:
+        assert cookies.execute("select name from cookies order by name").fetchall() == [
+            ("lasting",),
+            ("session",),
+        ]
 
 
 def test_all_that_playwright_turns_off_stays_off(agent):

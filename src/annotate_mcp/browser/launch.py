@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import anyio
-from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Playwright, async_playwright
+lazy import psutil
 
 from annotate_mcp.browser import discovery, profile, switches
 from annotate_mcp.browser.driving import probe
@@ -38,12 +39,11 @@ async def launched(settings: Settings, progress: discovery.Progress | None) -> A
         async with driver() as playwright:
             start = partial(_start_on_profile, playwright, settings)
             context = await _first_that_starts(start, playwright, candidates, settings, progress)
-            try:
-                await _leave_to_the_person(context)
+            assert context.browser is not None
+            session = await context.browser.new_browser_cdp_session()
+            async with _ended_in_its_own_time(session):
+                await _leave_to_the_person(context, session)
                 yield context
-            finally:
-                with anyio.move_on_after(CLOSE_SECONDS, shield=True), suppress(Error):
-                    await context.close()
 
 
 @asynccontextmanager
@@ -134,12 +134,26 @@ def _options_for(browser: Path | str) -> dict[str, Any]:
     }
 
 
-async def _leave_to_the_person(context: BrowserContext) -> None:
+async def _leave_to_the_person(context: BrowserContext, session: CDPSession) -> None:
     """Playwright would dismiss every alert, and put downloads in a folder that it deletes."""
     context.on("dialog", lambda _dialog: None)
-    assert context.browser is not None
-    session = await context.browser.new_browser_cdp_session()
     await session.send("Browser.setDownloadBehavior", {"behavior": "default"})
+
+
+@asynccontextmanager
+async def _ended_in_its_own_time(session: CDPSession) -> AsyncIterator[None]:
+    """Playwright would kill a browser that the person has just closed, before it has saved their logins."""
+    processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
+    pid = next(each["id"] for each in processes if each["type"] == "browser")
+    try:
+        yield
+    finally:
+        with anyio.move_on_after(CLOSE_SECONDS, shield=True):
+            # In a container of its own, a browser knows itself by a number that is another process's here.
+            ours = [each for each in psutil.Process().children(recursive=True) if each.pid == pid]
+            with suppress(Error):
+                await session.send("Browser.close")
+            await anyio.to_thread.run_sync(psutil.wait_procs, ours, CLOSE_SECONDS, abandon_on_cancel=True)
 
 
 def _explained(error: Error, settings: Settings) -> AnnotateError:
