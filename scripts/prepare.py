@@ -44,7 +44,7 @@ def run(*command: str) -> None:
 
 def run_side_by_side(commands: dict[str, tuple[str, ...]]) -> None:
     """Each one's output is shown whole, under its title. All are run, even if one fails."""
-    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+    with ThreadPoolExecutor(len(commands)) as pool:
         start = partial(subprocess.run, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         failed = []
         for title, done in zip(commands, pool.map(start, commands.values()), strict=True):

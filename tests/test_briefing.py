@@ -73,22 +73,24 @@ def test_every_selector_finds_its_element_alone(visit, body):
     assert not re.search("r1|css-", selector)
 
 
-@pytest.mark.parametrize(
-    ("width", "device"), [(390, "phone"), (820, "tablet"), (1366, "laptop"), (1700, "desktop")]
-)
-def test_a_mark_has_its_viewport(visit, agent, width, device):
-    visit(BUTTONS, width=width).pin("#save")
-    assert f"{width}×700 @1x, {device}" in agent.call("annotate_list").text
+def test_a_mark_has_its_viewport(visit, agent):
+    reviewer = visit(BUTTONS)
+    for width, device in ((390, "phone"), (820, "tablet"), (1366, "laptop"), (1700, "desktop")):
+        agent.call("annotate_open", width=width)
+        mark = reviewer.pin("#save")
+        assert f"{width}×700 @1x, {device}" in agent.call("annotate_list").text
+        reviewer.forget(mark)
 
 
-@pytest.mark.parametrize("slack", [1.05, 1.3, 1.6])
-def test_a_ring_around_two_rows_names_those_rows(visit, slack):
+def test_a_ring_around_two_rows_names_those_rows(visit):
     reviewer = visit(table(*PRODUCTS))
-    mark = reviewer.draw(reviewer.ring_around("tr:has-text('Grinder')", "tr:has-text('Mug')", slack=slack))
-    assert [(each["tag"], each["text"].split()[0]) for each in mark["elements"]] == [
-        ("tr", "Grinder"),
-        ("tr", "Mug"),
-    ]
+    for slack in (1.05, 1.3, 1.6):
+        mark = reviewer.draw(
+            reviewer.ring_around("tr:has-text('Grinder')", "tr:has-text('Mug')", slack=slack)
+        )
+        named = [(each["tag"], each["text"].split()[0]) for each in mark["elements"]]
+        assert named == [("tr", "Grinder"), ("tr", "Mug")], slack
+        reviewer.forget(mark)
 
 
 def test_a_ring_lists_the_most_specific_first_and_no_background(visit):

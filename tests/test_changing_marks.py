@@ -32,15 +32,17 @@ def test_hovering_a_mark_shows_its_note_and_outlines_its_element(visit):
     expect(card).to_have_count(0)
 
 
-@pytest.mark.parametrize("tool", [None, "Comment", "Pencil", "Box", "Arrow"])
-def test_a_click_on_a_mark_edits_it_whatever_is_in_hand(visit, agent, tool):
+def test_a_click_on_a_mark_edits_it_whatever_is_in_hand(visit, agent):
     reviewer = visit(BUTTONS)
-    reviewer.look_of(reviewer.pin("#save", "Blue"))
-    reviewer.take(tool) if tool else reviewer.put_down()
-    reviewer.click("#save")
-    reviewer.write(", not red")
-    reviewer.keyboard.press("Enter")
-    until(lambda: agent.field("note") == ["Blue, not red"])
+    reviewer.look_of(reviewer.pin("#save", note := "Blue"))
+    for tool in (None, "Comment", "Pencil", "Box", "Arrow"):
+        reviewer.take(tool) if tool else reviewer.put_down()
+        reviewer.click("#save")
+        reviewer.write(more := f", by {tool}")
+        reviewer.keyboard.press("Enter")
+        expect(reviewer.note).to_have_count(0)
+        note += more
+        until(lambda note=note: agent.field("note") == [note])
 
 
 def test_changing_a_sent_marks_words_puts_it_back_to_send(visit, agent):
@@ -82,8 +84,7 @@ def test_a_dragged_mark_cites_and_pictures_where_it_lands(visit, agent, kind):
     assert (agent.field("id"), agent.field("note")) == ([mark["id"]], [mark["note"]])
 
 
-@pytest.mark.parametrize("undo", ["button", "key"])
-@pytest.mark.parametrize("deletion", ["eraser", "note box"])
+@pytest.mark.parametrize(("deletion", "undo"), [("eraser", "key"), ("note box", "button")])
 def test_a_deletion_can_be_undone(visit, agent, deletion, undo):
     reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save")

@@ -181,20 +181,17 @@ def test_the_status_line_lasts_until_the_work_is_done(taken, agent):
     assert agent.field("replies") == [[{"author": "agent", "text": "Nearly there"}]]
 
 
-@pytest.mark.parametrize(
-    ("arguments", "said"),
-    [
+def test_a_reply_that_cannot_be_made_says_why(visit, agent):
+    visit(BUTTONS)
+    for arguments, said in [
         ({"mark_id": 999_999}, "No mark 999999"),
         ({"mark_id": 1, "target": "h1"}, "not both"),
         ({"target": "#nothing"}, "Nothing visible"),
         ({"target": "a[[b"}, "is not a selector"),
         ({"target": "h1", "text": " "}, "is empty"),
         ({"text": "x" * 1001}, "at most 1,000"),
-    ],
-)
-def test_a_reply_that_cannot_be_made_says_why(visit, agent, arguments, said):
-    visit(BUTTONS)
-    assert said in agent.refused("annotate_reply", **{"text": "Hello"} | arguments)
+    ]:
+        assert said in agent.refused("annotate_reply", **{"text": "Hello"} | arguments)
     assert agent.marks == []
 
 

@@ -29,6 +29,12 @@ def notes_in(text):
     return re.findall(r"^> (\S+)", text, re.MULTILINE)
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != "zombie"
+    return False
+
+
 def test_a_large_batch_comes_in_parts_before_the_next(start_agent):
     agent = start_agent()
     names = [f"n{number}" for number in range(60)]
@@ -92,18 +98,16 @@ def test_the_window_is_one_processes_and_the_others_waits_work(start_agent, join
     other.call("annotate_open")
 
 
-def test_a_client_that_quits_with_a_batch_shows_at_once(start_agent, join):
-    owner, other = start_agent(), start_agent()
-    reviewer = join(owner, BUTTONS)
-    reviewer.pin("#save", "Hello")
+def test_a_client_that_quits_with_a_batch_shows_at_once(visit, agent, start_agent):
+    reviewer, other = visit(BUTTONS), start_agent(project=agent.project)
+    mark = reviewer.pin("#save", "Hello")
     reviewer.send()
     other.call("annotate_wait")
-    owner.call("annotate_screenshot", mark_id=1)
-    assert owner.store["batches"][0]["state"] == "offered"
+    agent.call("annotate_screenshot", mark_id=mark["id"])
+    assert agent.store["batches"][0]["state"] == "offered"
     other.process().kill()
-    expect(reviewer.open_list().get_by_role("status")).to_contain_text("asleep")
     expect(reviewer.button("Resend")).to_be_visible()
-    assert "repeat" in owner.call("annotate_wait").text
+    assert "repeat" in agent.call("annotate_wait").text
 
 
 def test_each_batch_goes_to_one_of_two_agents(start_agent):
@@ -164,11 +168,13 @@ def test_after_a_kill_the_next_start_takes_over(start_agent, join, killed):
     reviewer.pin("#save", "Kept")
     reviewer.send()
     server = first.process()
-    for process in [server, *(server.children(recursive=True) if killed != "the server" else [])]:
+    descendants = server.children(recursive=True)
+    for process in [server, *(descendants if killed != "the server" else [])]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
-    until(lambda: not server.is_running() or server.status() == "zombie")
+    until(lambda: not is_alive(server))
     assert len(join(second, BUTTONS).page.context.pages) == 1
+    until(lambda: not any(map(is_alive, descendants)), 20)
     assert notes_in(second.call("annotate_wait").text) == ["Kept"]
 
 

@@ -167,7 +167,8 @@ def test_every_fenced_block_is_run():
 def test_the_two_commands_reach_the_demo_and_the_tests(terminal, commands):
     """They install things, and one runs this suite, so a stand-in for uv takes down what they ask of it."""
     asked = terminal.stand_in("uv")
-    terminal.stand_in("apt-get")
+    for installer in ("apt-get", "npm"):
+        terminal.stand_in(installer)
     terminal.run(commands, cwd=ROOT)
     assert "run --no-sync annotate-mcp demo" in asked()
     assert "run --no-sync python scripts/reference.py --check" in asked()

@@ -24,42 +24,48 @@ def apps(tmp_path_factory):
 def settle(reviewer):
     reviewer.page.wait_for_function("""() => (function isStill(root) {
         const inner = [...root.querySelectorAll('*')].flatMap(({ shadowRoot }) => shadowRoot ?? []);
-        return !root.getAnimations().length && inner.every(isStill);
+        const willEnd = ({ effect }) => effect.getComputedTiming().endTime < Infinity;
+        return !root.getAnimations().some(willEnd) && inner.every(isStill);
     })(document)""")
 
 
 @pytest.mark.parametrize("library", ["bootstrap", "mui", "radix", "shoelace"])
-@pytest.mark.parametrize("openers", [["Dialog"], ["Menu"], ["Dialog", "Select"]], ids=" ".join)
-def test_a_dialog_or_menu_stays_open_through_a_review(visit, agent, apps, resources, library, openers):
+def test_menus_and_dialogs_stay_open_through_a_review(visit, apps, resources, library):
     reviewer = visit(apps.url(f"/{library}.html"))
     reviewer.page.emulate_media(reduced_motion="no-preference")
     resources.callback(reviewer.page.emulate_media, reduced_motion="null")
-    for opener in openers:
-        reviewer.click(reviewer.page.get_by_text(opener, exact=True))
-        expect(reviewer.page.get_by_test_id(f"in-{opener.lower()}")).to_be_visible()
+
+    def review(name):
+        reviewer.click(reviewer.page.get_by_text(name, exact=True))
+        target = reviewer.page.get_by_test_id(testid := f"in-{name.lower()}")
+        expect(target).to_be_visible()
         settle(reviewer)
-    testid = f"in-{openers[-1].lower()}"
-    target = reviewer.page.get_by_test_id(testid)
+        reviewer.press("Comment")
+        reviewer.until(lambda: reviewer.tool == "comment")
+        reviewer.click(target, across=0.3)
+        expect(reviewer.note).to_be_focused()
+        reviewer.keyboard.type("copy large")
+        pin = reviewer.save()
+        x, y, width, height = reviewer.box(target)
+        box = reviewer.draw([(x + width + 4, y + height + 4), (x - 4, y - 4)], "Around", tool="Box")
+        reviewer.send()
+        reviewer.put_down()
+        settle(reviewer)
+        expect(target).to_be_visible()
+        assert (pin["note"], reviewer.agent.current(pin)["attached"]) == ("copy large", True)
+        for mark in (pin, box):
+            assert testid in [element.get("testid") for element in mark["elements"]]
+            reviewer.forget(mark)
+        return target
 
-    reviewer.press("Comment")
-    reviewer.until(lambda: reviewer.tool == "comment")
-    reviewer.click(target, across=0.3)
-    expect(reviewer.note).to_be_focused()
-    reviewer.keyboard.type("copy large")
-    pin = reviewer.save()
-    x, y, width, height = reviewer.box(target)
-    box = reviewer.draw([(x + width + 4, y + height + 4), (x - 4, y - 4)], "Around", tool="Box")
-    reviewer.send()
-    reviewer.put_down()
+    def close(target):
+        reviewer.keyboard.press("Escape")
+        expect(target).to_be_hidden()
+        settle(reviewer)
 
-    assert pin["note"] == "copy large"
-    for mark in (pin, box):
-        assert testid in [element.get("testid") for element in mark["elements"]]
-    settle(reviewer)
-    expect(target).to_be_visible()
-    assert agent.current(pin)["attached"]
-    reviewer.keyboard.press("Escape")
-    expect(target).to_be_hidden()
+    close(review("Menu"))
+    review("Dialog")
+    close(review("Select"))
 
 
 @pytest.mark.parametrize("react", [18, 19])

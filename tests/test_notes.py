@@ -147,20 +147,16 @@ def test_dropped_photos_arrive_upright_and_can_be_removed(visit, agent, tmp_path
     assert reference.size == (200, 300)
 
 
-@pytest.mark.parametrize(
-    ("content", "said"),
-    [
-        (b"%PDF-1.7", "It is not a picture"),
-        (b"", "It is not a picture"),
-        (bytes(20_000_001), "20 MB at most"),
-    ],
-    ids=["not a picture", "empty", "too large"],
-)
-def test_a_file_that_cannot_be_a_reference_is_refused_with_the_words_kept(visit, tmp_path, content, said):
-    (tmp_path / "file.png").write_bytes(content)
+def test_a_file_that_cannot_be_a_reference_is_refused_with_the_words_kept(visit, tmp_path):
     reviewer = visit(BUTTONS)
     reviewer.begin_pin("#save", "Keep me")
-    drop(reviewer, tmp_path / "file.png")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text(said)
+    for content, said in [
+        (b"%PDF-1.7", "It is not a picture"),
+        (bytes(20_000_001), "20 MB at most"),
+        (b"", "It is not a picture"),
+    ]:
+        (file := tmp_path / f"{len(content)}.png").write_bytes(content)
+        drop(reviewer, file)
+        expect(reviewer.panel.get_by_role("alert").filter(has_text=said)).to_be_visible()
     mark = reviewer.save()
     assert (mark["note"], mark["references"]) == ("Keep me", [])

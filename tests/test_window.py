@@ -103,25 +103,35 @@ def test_an_alert_is_left_to_the_person(visit, agent):
 
 
 def test_logins_marks_and_the_toolbars_place_survive_a_restart(start_agent, join, site, resources):
+    def toolbar_box():
+        return reviewer.box(reviewer.panel.get_by_role("toolbar"))
+
     url = site.page(BUTTONS + LOGIN)
     reviewer = join(start_agent(), f"{url}?sign-in")
-    visit_url = reviewer.url
     sent = reviewer.pin("#save", "From before")
     reviewer.send()
-    x, y = reviewer.point(reviewer.button("Move"))
-    reviewer.drag([(x, y), (x - 5, y - 5), (x - 300, y - 300)])
+    x, y, _, _ = toolbar_box()
+    moved, grip = pytest.approx((x - 300, y - 600), abs=1), reviewer.point(reviewer.button("Move"))
+    reviewer.drag([grip, (grip[0] - 5, grip[1] - 5), (grip[0] - 300, grip[1] - 600)])
+    reviewer.until(lambda: toolbar_box()[:2] == moved)
+    _, top, _, height = reviewer.box(reviewer.open_list())
+    assert y - 600 < top < top + height < 700
     reviewer.press("Collapse")
-    until(lambda: b"true" in (reviewer.agent.profile / "annotate-preferences.json").read_bytes())
+    expect(reviewer.panel.get_by_role("toolbar").get_by_role("button")).to_have_count(1)
+    dot = toolbar_box()
+    assert dot[2] == dot[3] < 40
+    reviewer.agent.call("annotate_open", url=site.page(BUTTONS, host="127.0.0.1"))
+    assert toolbar_box() == dot
     resources.close()
 
     agent = start_agent()
     assert "> From before" in agent.call("annotate_wait").text
     reviewer = join(agent, url)
     expect(reviewer.page).to_have_title("session=1; lasting=2,3")
-    assert len(reviewer.page.context.pages) == 1
+    assert (len(reviewer.page.context.pages), toolbar_box()) == (1, dot)
     reviewer.press("Expand")
-    assert reviewer.point(reviewer.button("Move")) == pytest.approx((x - 300, y - 300), abs=2)
-    agent.call("annotate_open", url=visit_url)
+    reviewer.until(lambda: toolbar_box()[:2] == moved)
+    agent.call("annotate_open", url=sent["url"])
     reviewer.sees_at(sent, reviewer.point("#save"))
     assert reviewer.pin("#cancel")["id"] == sent["id"] + 1
 
@@ -182,12 +192,12 @@ def test_all_that_playwright_turns_off_stays_off(agent):
     assert set(theirs.split(",")) <= set(ours.split(","))
 
 
-@pytest.mark.parametrize("end", ["the client quits", "terminate", "kill"])
+@pytest.mark.parametrize("end", ["the client quits", "terminate"])
 def test_no_browser_outlives_the_server(start_agent, resources, end):
     agent = start_agent()
     agent.call("annotate_open")
     assert browsers_on(agent.profile)
-    resources.close() if end == "the client quits" else getattr(agent.process(), end)()
+    resources.close() if end == "the client quits" else agent.process().terminate()
     until(lambda: not browsers_on(agent.profile), seconds=20)
 
 

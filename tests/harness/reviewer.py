@@ -130,6 +130,11 @@ class Reviewer:
         self.begin_pin(target, words, **place)
         return self.save()
 
+    def forget(self, mark):
+        """Have the agent delete a mark, so that it is not in the way of the next."""
+        self.agent.call("annotate_clear", ids=[mark["id"]])
+        self.until(lambda: not {str(mark["id"]), "+"} & self.shown().keys())
+
     def drag(self, points):
         self.mouse.move(*points[0])
         self.mouse.down()

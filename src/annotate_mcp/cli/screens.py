@@ -9,10 +9,10 @@ import anyio
 import typer
 
 from annotate_mcp.review.wording import count_of
-from annotate_mcp.session import open_session
 from annotate_mcp.settings import Settings
 lazy from annotate_mcp.browser import screens
 lazy from annotate_mcp.screens import files, report
+lazy from annotate_mcp.session import open_session
 
 app = typer.Typer(help="Hold screen specs against the running app.", rich_markup_mode=None)
 

@@ -15,9 +15,9 @@ from annotate_mcp.review import NoBatch, Offer, StatusFilter
 from annotate_mcp.review.handoff import open_marks
 from annotate_mcp.review.models import Mark
 from annotate_mcp.review.wording import count_of
-from annotate_mcp.session import Session, open_session
 from annotate_mcp.settings import Settings
 lazy from annotate_mcp.review.report import write_report
+lazy from annotate_mcp.session import Session, open_session
 
 _ALT, _CONTROL = ("Option", "Cmd") if sys.platform == "darwin" else ("Alt", "Ctrl")
 HOW_TO_MARK = f"{_ALT}+C pins a note, {_ALT}+P draws, {_CONTROL}+Enter sends. Close the window to finish."
