@@ -31,6 +31,7 @@ JOBS = {
     "now": "A mark's picture",
     "page": "The page's picture",
     "clear": "Delete all",
+    "nothing": "A call that does next to nothing",
 }
 
 
@@ -55,6 +56,7 @@ def ours(reviewer, count, time_of):
     time_of("reply", partial(agent.call, "annotate_reply", mark_id=ids[0], text="Which blue?"))
     time_of("resolve", partial(agent.call, "annotate_resolve", ids=ids, note="Done"))
     time_of("clear", partial(agent.call, "annotate_clear", status="all"))
+    time_of("nothing", partial(agent.call, "server_metrics"))
 
 
 def agentation(agent, toolbar, count, time_of):

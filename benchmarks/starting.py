@@ -8,10 +8,11 @@ from functools import partial
 
 from playwright.sync_api import sync_playwright
 
+from annotate_mcp.browser.switches import ON_PROFILE
 from benchmarks import peers
 from benchmarks.rig import browser_path, heading, row, scratch_folder, third_party_site, timed, turn_by_turn
 from tests.harness import stores
-from tests.harness.agent import OFFLINE, command_line, connected_agent, server_environment
+from tests.harness.agent import OFFLINE, connected_agent, fresh_command_line, server_environment
 from tests.harness.display import private_display
 
 ROUNDS = 11
@@ -74,13 +75,16 @@ def shell_commands(folder):
     def run(count, *arguments):
         stores.fill(folder / ".annotations", count, status="sent")
         stores.send(folder / ".annotations", "Bluer")
-        return timed(lambda: command_line(*arguments, cwd=folder).check_returncode())
+        return timed(lambda: fresh_command_line(*arguments, cwd=folder).check_returncode())
 
     floor = partial(timed, partial(subprocess.run, [sys.executable, "-c", LIBRARIES], check=True))
-    heading("Command, median ms", "20 marks", "200 marks", "Python importing our libraries")
+    bare = partial(until_listed, [sys.executable, "-c", BARE_SERVER], folder)
+    heading(
+        "Command, median ms", "20 marks", "200 marks", "Python importing our libraries", "A bare SDK server"
+    )
     for command in ("wait --peek", "wait", "list", "reply 1 Done", "resolve 1", "export", "init codex"):
         jobs = (partial(run, count, *command.split()) for count in (20, 200))
-        row(f"`{command}`", *(f"{median:.0f}" for median in turn_by_turn(ROUNDS // 2, *jobs, floor)))
+        row(f"`{command}`", *(f"{median:.0f}" for median in turn_by_turn(ROUNDS // 2, *jobs, floor, bare)))
 
 
 def load(page, url):
@@ -94,7 +98,7 @@ def load_with_empty_panel(page, url):
     page.evaluate("greeted")
 
 
-def bare_launch(visit, url, profile, display):
+def bare_launch(visit, switches, url, profile, display):
     started = time.perf_counter()
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
@@ -102,7 +106,7 @@ def bare_launch(visit, url, profile, display):
             executable_path=browser_path(),
             headless=False,
             no_viewport=True,
-            args=OFFLINE,
+            args=[*switches, *OFFLINE],
             env=server_environment(display),
         )
         visit(context.pages[0], url)
@@ -121,15 +125,18 @@ def first_open(url, project, display):
 
 def windows(folder):
     heading(
-        "To a usable page, median ms", "Playwright alone", "With an empty sealed frame", "`annotate_open`"
+        "To a usable page, median ms",
+        "Playwright alone",
+        "With our switches and an empty sealed frame",
+        "`annotate_open`",
     )
     with third_party_site() as site, private_display() as display:
         for name in ("login", "index"):
             url = site.url(f"/production/{name}.html")
             bare, *others = turn_by_turn(
                 ROUNDS,
-                partial(bare_launch, load, url, folder / "bare", display),
-                partial(bare_launch, load_with_empty_panel, url, folder / "bare", display),
+                partial(bare_launch, load, [], url, folder / "bare", display),
+                partial(bare_launch, load_with_empty_panel, ON_PROFILE, url, folder / "floor", display),
                 partial(first_open, url, folder / "project", display),
             )
             row(f"{name}.html", f"{bare:.0f}", *(f"{each:.0f} ({each / bare:.2f})" for each in others))

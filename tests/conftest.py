@@ -16,12 +16,6 @@ from tests.harness.site import serving
 from tests.harness.studio import Folder
 
 SIZE = {"width": 1000, "height": 700}
-_NEXT_VISITS = pytest.StashKey[bool]()
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_runtest_teardown(item, nextitem):
-    item.stash[_NEXT_VISITS] = bool(nextitem) and "visit" in nextitem.fixturenames
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -73,15 +67,14 @@ def shared_window(tmp_path_factory, display, playwright, site, editor):
 @pytest.fixture
 def agent(shared_window, request):
     """The agent of a server that tests share, with no marks. Ids go on from earlier tests."""
+    # Loading a page is much of a test's time, so the last one stays where a visit will replace it.
+    if "visit" not in request.fixturenames and shared_window.url != "about:blank":
+        shared_window.page.goto("about:blank")
     yield shared_window.agent
     for page in shared_window.page.context.pages[1:]:
         page.close()
-    # Loading a page is much of a test's time. An open note is saved as its page goes, so that comes first.
-    if (
-        not request.node.stash[_NEXT_VISITS]
-        or shared_window.agent.has_asked_for_access
-        or shared_window.is_writing
-    ):
+    # An open note is saved as its page goes.
+    if shared_window.agent.has_asked_for_access or shared_window.may_be_writing:
         shared_window.page.goto("about:blank")
     shared_window.agent.call("annotate_clear", status="all")
     if shared_window.agent.has_asked_for_access:
@@ -160,7 +153,8 @@ def start_agent(tmp_path, display, resources):
 
     def start(environment=None, **options):
         project = options.pop("project", tmp_path / "project")
-        return resources.enter_context(connected_agent(project, display | (environment or {}), **options))
+        agent = connected_agent(project, display | (environment or {}), **{"may_fork": True} | options)
+        return resources.enter_context(agent)
 
     return start
 

@@ -17,7 +17,6 @@ from tests.samples import BUTTONS
 @pytest.fixture(scope="module")
 def their_browser(shared_window, tmp_path_factory, display, playwright):
     """Its context, and its debugging port."""
-    [ours] = shared_window.agent.process().children()[0].children()
     profile = tmp_path_factory.mktemp("theirs")
     flags = [
         "--no-sandbox",
@@ -26,7 +25,7 @@ def their_browser(shared_window, tmp_path_factory, display, playwright):
         "--remote-debugging-port=0",
         *OFFLINE,
     ]
-    command = [ours.exe(), *flags, f"--user-data-dir={profile}", "about:blank"]
+    command = [shared_window.agent.browser().exe(), *flags, f"--user-data-dir={profile}", "about:blank"]
     with subprocess.Popen(command, env=os.environ | display, stderr=subprocess.DEVNULL) as browser:
         try:
             ready = profile / "DevToolsActivePort"

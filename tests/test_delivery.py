@@ -107,6 +107,7 @@ def test_a_client_that_quits_with_a_batch_shows_at_once(visit, agent, start_agen
     assert agent.store["batches"][0]["state"] == "offered"
     other.process().kill()
     expect(reviewer.button("Resend")).to_be_visible()
+    expect(reviewer.open_list()).not_to_contain_text("working")
     assert "repeat" in agent.call("annotate_wait").text
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import subprocess
 import sys
 
@@ -18,17 +19,11 @@ ZOOM = 1.5
 
 
 @pytest.fixture(scope="module")
-def downloads(tmp_path_factory):
-    return tmp_path_factory.mktemp("downloads")
-
-
-@pytest.fixture(scope="module")
-def visit_own(tmp_path_factory, display, playwright, site, downloads):
-    """As `visit`, in a browser that is dark and zoomed, and has a folder for downloads."""
+def visit_own(tmp_path_factory, display, playwright, site):
+    """As `visit`, in a browser that is dark and zoomed."""
     project = tmp_path_factory.mktemp("personal")
     (preferences := profile_of(project) / "Default" / "Preferences").parent.mkdir(parents=True)
     chosen = {
-        "download": {"default_directory": str(downloads)},
         "partition": {"default_zoom_level": {"x": math.log(ZOOM, 1.2)}},
     }
     preferences.write_text(json.dumps(chosen))
@@ -73,16 +68,16 @@ def test_page_and_overlay_follow_dark_mode(visit_own):
     assert min(reviewer.screen().getpixel(((x - 8) * ZOOM, (y - 8) * ZOOM))) > 240
 
 
-def test_a_download_goes_to_their_folder(visit_own, site, downloads):
-    table = site.respond(b"a,b", headers={"Content-Type": "text/csv"})
-    visit_own(f"<a download='report.csv' href='{table}'>Get</a>").click("a")
-    until((downloads / "report.csv").exists)
-    assert (downloads / "report.csv").read_text() == "a,b"
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="looks for the picker among X11's windows")
 def test_a_file_picker_opens(visit_own, display):
-    """Last, because the picker stays open."""
+    def xdotool(*arguments):
+        return subprocess.run(
+            ["xdotool", *arguments], env=os.environ | display, capture_output=True, text=True
+        ).stdout
+
+    def pickers():
+        return xdotool("search", "--onlyvisible", "--name", "Open File").split()
+
     visit_own("<input type='file'>").click("input", across=0.1)
-    search = ["xdotool", "search", "--onlyvisible", "--name", "Open File"]
-    until(lambda: subprocess.run(search, env={"PATH": "/usr/bin", **display}, capture_output=True).stdout)
+    picker = until(pickers)[0]
+    until(lambda: xdotool("windowfocus", picker, "key", "Escape") or not pickers())

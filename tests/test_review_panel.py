@@ -172,9 +172,11 @@ def test_a_long_list_is_scrolled_to_its_end_and_sent_whole(visit, agent):
     reviewer = visit(BUTTONS)
     rows = reviewer.open_list().get_by_role("listitem")
     reviewer.mouse.move(*reviewer.point(rows.first))
+    assert rows.count() < 60
     reviewer.until(lambda: reviewer.mouse.wheel(0, 3000) or rows.count() == 60)
     expect(rows.last).to_contain_text("Note 59")
     reviewer.press("Review")
+    expect(rows).to_have_count(0)
     reviewer.open_list()
     reviewer.press("Send")
     until(lambda: agent.field("status") == ["sent"] * 60)

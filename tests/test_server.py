@@ -62,6 +62,7 @@ def test_a_flag_beats_the_environment_and_the_clients_project_beats_the_folder(s
     (tmp_path / "notes" / "shots").mkdir()
     Image.new("RGB", (10, 10)).save(tmp_path / "notes" / "shots" / "1.png")
     assert "shot `notes/shots/1.png`" in agent.call("annotate_wait").text
+    assert "> Here" in (tmp_path / "notes" / "annotations.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the state folder by XDG_STATE_HOME")

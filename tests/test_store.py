@@ -16,7 +16,7 @@ from annotate_mcp.changes import Changes
 from annotate_mcp.review import Store
 from tests.harness import stores
 from tests.harness.agent import command_line
-from tests.harness.endless_writer import write_until_killed
+from tests.harness.forks import forked
 from tests.samples import BUTTONS
 
 
@@ -164,7 +164,7 @@ def test_a_full_disk_is_shown_with_the_words_kept_and_the_store_whole(visit, age
 
 def test_a_mark_past_the_limit_is_refused_with_its_words_kept(start_agent, join):
     agent = start_agent()
-    stores.fill(agent.folder, 10_000, status="resolved")
+    stores.fill(agent.folder, 10_000, status="resolved", elements=stores.PIN["elements"][:1])
     reviewer = join(agent, BUTTONS)
     reviewer.begin_pin("#save", "One too many")
     reviewer.keyboard.press("Enter")
@@ -175,17 +175,13 @@ def test_a_mark_past_the_limit_is_refused_with_its_words_kept(start_agent, join)
 
 @pytest.mark.skipif(sys.platform == "win32", reason="forks, so that 200 starts are quick")
 def test_200_kills_at_random_moments_lose_nothing_confirmed(tmp_path):
-    chance, processes = random.Random(4), multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["pytest", write_until_killed.__module__])
+    chance = random.Random(4)
     for kill in range(200):
         folder = tmp_path / str(kill // 10)
-        heard, confirmations = processes.Pipe(duplex=False)
-        writer = processes.Process(target=write_until_killed, args=(folder, confirmations))
-        writer.start()
-        confirmed = dict([heard.recv()])
-        writer.join(chance.uniform(0, 0.02))
-        writer.kill()
-        writer.join()
+        heard, confirmations = multiprocessing.Pipe(duplex=False)
+        with forked(stores.write_until_killed, folder, confirmations) as writer:
+            confirmed = dict([heard.recv()])
+            writer.join(chance.uniform(0, 0.02))
         while heard.poll():
             confirmed.update([heard.recv()])
 

@@ -1,8 +1,9 @@
 """The review window is a person's browser, and belongs to the server."""
 
+import json
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -16,6 +17,11 @@ LOGIN = """<script>
   document.title = [document.cookie, localStorage.token].join();
   if (location.search) { document.cookie = 'session=1'; document.cookie = 'lasting=2; max-age=9999'; localStorage.token = 3 }
 </script>"""
+
+
+def resume(process):
+    with suppress(psutil.NoSuchProcess):
+        process.resume()
 
 
 def browsers_on(profile):
@@ -136,8 +142,13 @@ def test_logins_marks_and_the_toolbars_place_survive_a_restart(start_agent, join
     assert reviewer.pin("#cancel")["id"] == sent["id"] + 1
 
 
-def test_closing_the_window_keeps_logins_and_notes_whoever_does_it(start_agent, join, site):
-    url, agent = site.page(BUTTONS + LOGIN), start_agent()
+def test_closing_the_window_keeps_logins_notes_and_downloads_whoever_does_it(
+    start_agent, join, site, tmp_path
+):
+    table = site.respond(b"a,b", headers={"Content-Type": "text/csv"})
+    url, agent = site.page(f"{BUTTONS}<a download='report.csv' href='{table}'>Get</a>{LOGIN}"), start_agent()
+    (preferences := agent.profile / "Default" / "Preferences").parent.mkdir(parents=True)
+    preferences.write_text(json.dumps({"download": {"default_directory": str(tmp_path)}}))
     reviewer = join(agent, f"{url}?sign-in")
     waiting = agent.park()
     reviewer.begin_pin("#save", "Last words")
@@ -148,28 +159,31 @@ def test_closing_the_window_keeps_logins_and_notes_whoever_does_it(start_agent, 
 
     reviewer = join(agent, url)
     expect(reviewer.page).to_have_title("session=1; lasting=2,3")
+    reviewer.click("a")
+    until((tmp_path / "report.csv").exists)
     mark = reviewer.pin("#save")
     assert "Nothing new was sent" in agent.call("annotate_wait", timeout_seconds=0).text
     assert browsers_on(agent.profile)
     agent.call("annotate_close")
     until(lambda: not browsers_on(agent.profile))
-    assert (mark["id"], agent.marks[1:]) == (2, [mark])
+    assert (agent.field("note"), agent.marks[1]) == (["Last words", "Change this"], mark)
+    assert (tmp_path / "report.csv").read_text() == "a,b"
     assert "annotate_open" in agent.refused("annotate_screenshot")
     assert "the review window is closed" in agent.call("annotate_screenshot", mark_id=2).text
 
 
-def test_a_browser_that_is_slow_to_end_is_left_to_save_its_logins(start_agent, join, site):
+def test_a_browser_that_is_slow_to_end_is_left_to_save_its_logins(start_agent, join, site, resources):
     agent = start_agent()
     reviewer = join(agent, f"{site.page(LOGIN)}?sign-in")
     [driver] = (server := agent.process()).children()
-    [browser] = driver.children()
     [keeper] = [
-        each for each in browser.children(recursive=True) if "NetworkService" in " ".join(each.cmdline())
+        each for each in driver.children(recursive=True) if "NetworkService" in " ".join(each.cmdline())
     ]
     waiting = agent.park()
     # The keeper of cookies is slow, and the server hears of the end only once the browser has stopped answering.
     for process in (keeper, server):
         process.suspend()
+        resources.callback(resume, process)
     reviewer.page.close()
     reviewer.until(lambda: not reviewer.page.context.browser.is_connected())
     server.resume()
@@ -187,14 +201,13 @@ def test_a_browser_that_is_slow_to_end_is_left_to_save_its_logins(start_agent, j
 
 def test_all_that_playwright_turns_off_stays_off(agent):
     """A browser heeds only the last list, which is ours."""
-    [browser] = agent.process().children()[0].children()
-    theirs, ours = re.findall(r"--disable-features=(\S+)", " ".join(browser.cmdline()))
+    theirs, ours = re.findall(r"--disable-features=(\S+)", " ".join(agent.browser().cmdline()))
     assert set(theirs.split(",")) <= set(ours.split(","))
 
 
 @pytest.mark.parametrize("end", ["the client quits", "terminate"])
 def test_no_browser_outlives_the_server(start_agent, resources, end):
-    agent = start_agent()
+    agent = start_agent(may_fork=False)
     agent.call("annotate_open")
     assert browsers_on(agent.profile)
     resources.close() if end == "the client quits" else agent.process().terminate()

@@ -10,7 +10,7 @@ lazy import anyio
 _M_ARENA_MAX = -8  # From malloc.h.
 _TRIM_SECONDS = 5
 _USUAL_THRESHOLDS = gc.get_threshold()
-_OBJECTS_OF_A_START = 1_000_000
+_OBJECTS_OF_A_START = 1_000_000  # Several times what the server has made when it first answers.
 
 
 def put_off_collecting() -> None:

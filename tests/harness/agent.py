@@ -8,7 +8,6 @@ import sys
 import uuid
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 import psutil
 from anyio.from_thread import start_blocking_portal
@@ -16,6 +15,7 @@ from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 from PIL import Image
 
+from tests.harness.forks import can_fork, forked_command, forked_server
 from tests.harness.waiting import until
 
 # Loopback only. `*.test` stands for hosts on the internet.
@@ -39,8 +39,8 @@ class Answer:
 class Agent:
     """An MCP client on the server's stdio."""
 
-    def __init__(self, portal, client, project, tag=None):
-        self.portal, self.client, self.project, self.tag = portal, client, project, tag
+    def __init__(self, portal, client, project, process=None):
+        self.portal, self.client, self.project, self.process = portal, client, project, process
         self.folder = project / ".annotations"
         self.profile = profile_of(project)
         self.has_asked_for_access = False
@@ -104,9 +104,14 @@ class Agent:
         """Run a command in the same project."""
         return command_line(*arguments, cwd=self.project, **environment)
 
-    def process(self):
-        servers = (each for each in psutil.Process().children(recursive=True) if each.is_running())
-        return next(each for each in servers if self.tag in each.cmdline())
+    def browser(self):
+        """The review window's main process."""
+        flag = f"--user-data-dir={self.profile}"
+        return next(
+            each
+            for each in self.process().children(recursive=True)
+            if flag in " ".join(each.cmdline()) and "--type=" not in " ".join(each.cmdline())
+        )
 
 
 def profile_of(project):
@@ -124,6 +129,12 @@ def server_environment(environment, browser_args=()):
 
 
 def command_line(*arguments, cwd, **environment):
+    if can_fork(environment):
+        return forked_command(arguments, cwd, server_environment(environment))
+    return fresh_command_line(*arguments, cwd=cwd, **environment)
+
+
+def fresh_command_line(*arguments, cwd, **environment):
     with running(*arguments, cwd=cwd, **environment) as process:
         output, errors = process.communicate(timeout=90)
     return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
@@ -146,19 +157,30 @@ def running(*arguments, cwd, browser_args=(), **environment):
 
 
 @contextmanager
-def connected_agent(project, environment, browser_args=(), name="test-client", mode="auto", flags=()):
+def fresh_server(arguments, cwd, environment):
+    """Gives a way to find its process, and what a client needs to start it."""
+    tag = f"agent-{uuid.uuid4()}"
+
+    def find():
+        descendants = (each for each in psutil.Process().children(recursive=True) if each.is_running())
+        return next(each for each in descendants if tag in each.cmdline())
+
+    command = ["-X", tag, "-m", "annotate_mcp", *arguments]
+    yield find, StdioServerParameters(command=sys.executable, args=command, env=environment, cwd=cwd)
+
+
+@contextmanager
+def connected_agent(
+    project, environment, browser_args=(), name="test-client", mode="auto", flags=(), may_fork=False
+):
     project.mkdir(exist_ok=True)
-    tag = f"agent-{uuid.uuid4()}"  # Tells its process from others.
-    server = StdioServerParameters(
-        command=sys.executable,
-        args=["-X", tag, "-m", "annotate_mcp", "--profile", str(profile_of(project)), *flags],
-        env=server_environment(environment, ["--remote-debugging-port=0", *browser_args]),
-        cwd=project,
-    )
-    client = partial(Client, server, client_info=Implementation(name=name, version="1"), mode=mode)
-    with start_blocking_portal() as portal:
+    start = forked_server if may_fork and can_fork(environment) else fresh_server
+    arguments = ["--profile", str(profile_of(project)), *flags]
+    environment = server_environment(environment, ["--remote-debugging-port=0", *browser_args])
+    with start(arguments, project, environment) as (process, server), start_blocking_portal() as portal:
+        client = Client(server, client_info=Implementation(name=name, version="1"), mode=mode)
         try:
-            with portal.wrap_async_context_manager(client()) as connected:
-                yield Agent(portal, connected, project, tag)
+            with portal.wrap_async_context_manager(client) as connected:
+                yield Agent(portal, connected, project, process)
         finally:
             portal.call(portal.stop, True)

@@ -49,8 +49,7 @@ class Reviewer:
         return self._panel
 
     @property
-    def is_writing(self):
-        """Or may be, for all that can be told."""
+    def may_be_writing(self):
         with suppress(Error):
             self.page.title()
             if panel := self._panel_now():

@@ -32,6 +32,15 @@ def reword_and_send(folder, mark_id, was, now):
     editor.send([mark_id], "")
 
 
+def write_until_killed(folder, confirmations):
+    editor = editor_of(folder)
+    while True:
+        mark_id = pin(editor, "Kept")
+        confirmations.send((mark_id, "draft"))
+        editor.send([mark_id], "")
+        confirmations.send((mark_id, "sent"))
+
+
 def fill(folder, count, **fields):
     folder.mkdir(exist_ok=True)
     marks = [PIN | {"id": number, "note": f"Note {number}"} | fields for number in range(1, count + 1)]

@@ -76,7 +76,8 @@ export class Pointer {
   }
 
   #outlineHovered(): void {
-    const tether = this.#hovered?.tether;
+    // It may have been deleted under a pointer that is still.
+    const tether = this.#hovered?.node.isConnected ? this.#hovered.tether : undefined;
     if (tether?.box() && tether.element) this.#kit.outline.show(tether.element, { isNamed: false });
     else this.#kit.outline.hide();
   }

@@ -41,9 +41,12 @@ async def launched(settings: Settings, progress: discovery.Progress | None) -> A
             context = await _first_that_starts(start, playwright, candidates, settings, progress)
             assert context.browser is not None
             session = await context.browser.new_browser_cdp_session()
-            async with _ended_in_its_own_time(session):
+            try:
                 await _leave_to_the_person(context, session)
                 yield context
+            finally:
+                with anyio.move_on_after(CLOSE_SECONDS, shield=True):
+                    await _close_and_await(session, settings.profile_folder)
 
 
 @asynccontextmanager
@@ -140,20 +143,27 @@ async def _leave_to_the_person(context: BrowserContext, session: CDPSession) -> 
     await session.send("Browser.setDownloadBehavior", {"behavior": "default"})
 
 
-@asynccontextmanager
-async def _ended_in_its_own_time(session: CDPSession) -> AsyncIterator[None]:
+async def _close_and_await(session: CDPSession, profile_folder: Path) -> None:
     """Playwright would kill a browser that the person has just closed, before it has saved their logins."""
-    processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
-    pid = next(each["id"] for each in processes if each["type"] == "browser")
-    try:
-        yield
-    finally:
-        with anyio.move_on_after(CLOSE_SECONDS, shield=True):
-            # In a container of its own, a browser knows itself by a number that is another process's here.
-            ours = [each for each in psutil.Process().children(recursive=True) if each.pid == pid]
-            with suppress(Error):
-                await session.send("Browser.close")
-            await anyio.to_thread.run_sync(psutil.wait_procs, ours, CLOSE_SECONDS, abandon_on_cancel=True)
+    processes = []
+    with suppress(psutil.Error):
+        processes = psutil.Process().children(recursive=True)
+    # Its helpers have a type, and may stay on as zombies where nothing reaps them.
+    commands = {each: _command_of(each) for each in processes}
+    on_profile = [
+        each
+        for each, command in commands.items()
+        if f"--user-data-dir={profile_folder}" in command and "--type=" not in command
+    ]
+    with suppress(Error):
+        await session.send("Browser.close")
+    await anyio.to_thread.run_sync(psutil.wait_procs, on_profile, CLOSE_SECONDS, abandon_on_cancel=True)
+
+
+def _command_of(process: psutil.Process) -> str:
+    with suppress(psutil.Error):
+        return " ".join(process.cmdline())
+    return ""
 
 
 def _explained(error: Error, settings: Settings) -> AnnotateError:

@@ -1,6 +1,7 @@
 """What browsers are started with, besides Playwright's own switches."""
 
-# A browser heeds only the last such list, so ours has to repeat Playwright's.
+# A browser heeds only the last such list, so ours has to repeat Playwright's. A test holds the two together
+# for the pinned version; what a later one adds stays on until it is added here.
 _OFF_FOR_PLAYWRIGHT = [
     "AimEnabled",
     "AvoidCorsURLLoaderRestartOnRedirect",
@@ -32,7 +33,7 @@ _ALWAYS = [
 
 ON_PROFILE = [
     *_ALWAYS,
-    # Hides the bar that warns of the first switch.
+    # Hides the bar that warns of the AutomationControlled switch.
     "--test-type",
     # Keeps session cookies even where the preference for that is guarded against outside change.
     "--restore-last-session",

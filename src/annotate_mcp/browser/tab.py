@@ -68,6 +68,7 @@ class Tab:
         self.typed_at = -math.inf
         """When the open note last changed, on anyio's clock."""
         self._owns_its_window = owns_its_window
+        self._is_emulated = False
         self._session: CDPSession | None = None
         self._calls: set[anyio.CancelScope] = set()
         page.on("dialog", self._on_dialog)
@@ -147,13 +148,16 @@ class Tab:
     async def resize(self, width: int | None, height: int | None) -> bool:
         """Give the viewport that size. Returns whether it is emulated, because the window cannot have it."""
         with self._bounded():
+            was_emulated, self._is_emulated = self._is_emulated, False
             await self._send("Emulation.clearDeviceMetricsOverride")
-            window = {"windowId": (await self._send("Browser.getWindowForTarget"))["windowId"]}
-            if self._owns_its_window:
+            found = await self._send("Browser.getWindowForTarget")
+            window, is_normal = {"windowId": found["windowId"]}, found["bounds"]["windowState"] == "normal"
+            if self._owns_its_window and not is_normal:
                 await self._send("Browser.setWindowBounds", **window, bounds={"windowState": "normal"})
             now = await self.size()
             wanted = [width or now[0], height or now[1]]
-            if wanted == list(now):
+            # Otherwise the page may have yet to hear of its new size.
+            if self._owns_its_window and is_normal and not was_emulated and wanted == list(now):
                 return False
             zoom = _zoom(await self._send("Page.getLayoutMetrics"))
             size = {"width": math.ceil(wanted[0] * zoom), "height": math.ceil(wanted[1] * zoom)}
@@ -161,6 +165,7 @@ class Tab:
                 await self._send("Browser.setContentsSize", **window, **size)
                 if await self._reaches(wanted):
                     return False
+            self._is_emulated = True
             # Shown smaller if need be, so that the toolbar stays within the window.
             fit = min(1, *(room / side for room, side in zip(await self.size(), wanted, strict=True)))
             await self._send(

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { Eye, EyeOff, Moon, Send } from "lucide";
-import type { TargetedEvent } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Controls } from "../controls";
 import { byNote, type Members, type Review } from "../review";
 import { HOW_TO_WAKE, keyFor, marksCount, withControl } from "../wording";
@@ -32,7 +32,7 @@ export function MarkList({ controls }: { controls: Controls }) {
         {tab("To send", review.unsent.value.length, false)}
         {tab("Sent", sent.length, true)}
       </div>
-      <Rows key={showsSent.value} notes={notes} isSent={showsSent.value} controls={controls} />
+      <GrowingList key={showsSent.value} notes={notes} isSent={showsSent.value} controls={controls} />
       <AgentStatus review={review} />
       {showsSent.value ? <SentFooter review={review} /> : <SendFooter controls={controls} />}
     </section>
@@ -40,14 +40,17 @@ export function MarkList({ controls }: { controls: Controls }) {
 }
 
 /** Drawn a few screens at a time, because a day's review has hundreds. */
-function Rows({ notes, isSent, controls }: { notes: Members[]; isSent: boolean; controls: Controls }) {
+function GrowingList({ notes, isSent, controls }: { notes: Members[]; isSent: boolean; controls: Controls }) {
   const drawn = useSignal(ROWS_AT_ONCE);
-  const onScroll = ({ currentTarget: rows }: TargetedEvent<HTMLElement>): void => {
-    const isNearEnd = rows.scrollTop + 2 * rows.clientHeight > rows.scrollHeight;
+  const scroller = useRef<HTMLDivElement>(null);
+  const drawMore = (): void => {
+    const rows = scroller.current;
+    const isNearEnd = rows && rows.scrollTop + 2 * rows.clientHeight > rows.scrollHeight;
     if (isNearEnd && drawn.value < notes.length) drawn.value += ROWS_AT_ONCE;
   };
+  useEffect(drawMore, [notes.length]);
   return (
-    <div class="rows" role="tabpanel" onScroll={onScroll}>
+    <div ref={scroller} class="rows" role="tabpanel" onScroll={drawMore}>
       <ul>
         {notes.slice(0, drawn.value).map((members) => (
           <Row key={members[0].id} members={members} controls={controls} />
