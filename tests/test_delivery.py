@@ -173,7 +173,8 @@ def test_after_a_kill_the_next_start_takes_over(start_agent, join, killed):
     for process in [server, *(descendants if killed != "the server" else [])]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
-    until(lambda: not is_alive(server))
+    # Its other threads, and so its locks, outlast its turning into a zombie.
+    until(lambda: not server.is_running())
     assert len(join(second, BUTTONS).page.context.pages) == 1
     until(lambda: not any(map(is_alive, descendants)), 20)
     assert notes_in(second.call("annotate_wait").text) == ["Kept"]

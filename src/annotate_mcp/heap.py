@@ -1,7 +1,9 @@
-"""Keeps memory's upkeep out of a start, and a long review from growing."""
+"""Keeps memory's upkeep out of a start and a load, and a long review from growing."""
 
 import atexit
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 lazy import ctypes
 lazy import platform
 
@@ -17,6 +19,18 @@ def put_off_collecting() -> None:
     """What a start makes stays until the exit. Searching it for garbage is a third of a command's time."""
     gc.set_threshold(_OBJECTS_OF_A_START)
     atexit.register(gc.freeze)
+
+
+@contextmanager
+def not_collecting() -> Iterator[None]:
+    """For making many objects that all stay. Searching them is two thirds of loading a large store."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 async def keep_small() -> None:

@@ -5,6 +5,7 @@ import json
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from annotate_mcp import heap
 from annotate_mcp.errors import first_problem
 from annotate_mcp.review.models import FORMAT, Batch, Mark, State
 
@@ -28,6 +29,7 @@ class Codec:
         batches = b",\n".join(map(_line, state.batches))
         return b'%b,\n"marks":[\n%b\n],\n"batches":[\n%b\n]}\n' % (rest.encode(), marks, batches)
 
+    @heap.not_collecting()
     def decode(self, content: bytes) -> State:
         """A mark whose line is as it was comes back as the same object."""
         stand_ins = {line: b'"\\u0000%d"' % mark_id for mark_id, (_, line) in self._lines.items()}
