@@ -8,7 +8,7 @@ from functools import partial
 
 from playwright.sync_api import sync_playwright
 
-from annotate_mcp.browser.switches import ON_PROFILE
+from annotate_mcp.browser.switches import ALWAYS
 from benchmarks import peers
 from benchmarks.rig import browser_path, heading, row, scratch_folder, third_party_site, timed, turn_by_turn
 from tests.harness import stores
@@ -136,7 +136,7 @@ def windows(folder):
             bare, *others = turn_by_turn(
                 ROUNDS,
                 partial(bare_launch, load, [], url, folder / "bare", display),
-                partial(bare_launch, load_with_empty_panel, ON_PROFILE, url, folder / "floor", display),
+                partial(bare_launch, load_with_empty_panel, ALWAYS, url, folder / "floor", display),
                 partial(first_open, url, folder / "project", display),
             )
             row(f"{name}.html", f"{bare:.0f}", *(f"{each:.0f} ({each / bare:.2f})" for each in others))

@@ -25,14 +25,14 @@ _OFF_FOR_PLAYWRIGHT = [
 # Without these it draws them itself.
 _OFF_FOR_SPEED = ["WebUIOmniboxAimPopup", "WebUIOmniboxPopup"]
 
-_ALWAYS = [
+ALWAYS = [
     # Sign-in pages turn away a browser that says it is automated.
     "--disable-blink-features=AutomationControlled",
     f"--disable-features={','.join([*_OFF_FOR_PLAYWRIGHT, *_OFF_FOR_SPEED])}",
 ]
 
 ON_PROFILE = [
-    *_ALWAYS,
+    *ALWAYS,
     # Hides the bar that warns of the AutomationControlled switch.
     "--test-type",
     # Keeps session cookies even where the preference for that is guarded against outside change.
@@ -44,4 +44,4 @@ UNWANTED_ON_PROFILE = ["--disable-extensions", "--disable-prompt-on-repost", "--
 """Those of Playwright's that a person would miss or notice."""
 
 # Where there is no graphics card, imitating one is slower than drawing without. WebGL still works.
-UNSEEN = [*_ALWAYS, "--disable-gpu"]
+UNSEEN = [*ALWAYS, "--disable-gpu"]
