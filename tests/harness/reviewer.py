@@ -15,6 +15,11 @@ _BOX_OF_ONLY_MATCH = """(selector) => {
         return matches.length === 1 && matches[0].checkVisibility() && matches[0].getBoundingClientRect().toJSON();
     } catch {}
 }"""
+_AFTER_WAITING_MESSAGES = """new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve();
+    port2.postMessage(0);
+})"""
 
 
 class Reviewer:
@@ -101,6 +106,12 @@ class Reviewer:
         expect(self.button(tool)).to_have_attribute("aria-pressed", "true")
         self.until(lambda: self.tool == tool.lower())
 
+    def let_panel_hear(self):
+        """The browser puts a key ahead of the page side's messages. No hand is quick enough for that to show."""
+        with suppress(Error):
+            if panel := self._panel_now():
+                panel.evaluate(_AFTER_WAITING_MESSAGES)
+
     def put_down(self):
         self.keyboard.press("Escape")
         self.until(lambda: not self.tool)
@@ -112,6 +123,7 @@ class Reviewer:
     def save(self, key="Enter"):
         """Close the note box, and return the mark as stored once its look-up has ended."""
         known = {mark["id"] for mark in self.agent.marks}
+        self.let_panel_hear()
         self.keyboard.press(key)
 
         def new_mark():
@@ -143,6 +155,7 @@ class Reviewer:
 
     def stroke(self, points):
         self.drag(points)
+        self.let_panel_hear()
         expect(self.note).to_be_focused()
 
     def reopen(self, mark, field=None):
