@@ -84,7 +84,8 @@ def test_a_dragged_mark_cites_and_pictures_where_it_lands(visit, agent, kind):
     assert (agent.field("id"), agent.field("note")) == ([mark["id"]], [mark["note"]])
 
 
-@pytest.mark.parametrize(("deletion", "undo"), [("eraser", "key"), ("note box", "button")])
+@pytest.mark.parametrize("undo", ["button", "key"])
+@pytest.mark.parametrize("deletion", ["eraser", "note box"])
 def test_a_deletion_can_be_undone(visit, agent, deletion, undo):
     reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save")

@@ -12,8 +12,6 @@ lazy import resource
 import pytest
 from playwright.sync_api import expect
 
-from annotate_mcp.changes import Changes
-from annotate_mcp.review import Store
 from tests.harness import stores
 from tests.harness.agent import command_line
 from tests.harness.forks import forked
@@ -103,7 +101,7 @@ def test_a_damaged_store_is_set_aside_and_the_last_good_copy_used(store, tmp_pat
     assert aside.read_bytes() == damaged
     assert f"is kept as {aside.name}. The last good copy is in use, with 2 marks." in done.stderr
     assert notes_in(done.stdout) == ["Café", "Second"]
-    assert Store(store.parent, Changes()).take_notice() is None
+    assert command_line("wait", cwd=tmp_path).stderr == ""
 
 
 def test_damage_with_no_good_copy_reuses_no_number(store, tmp_path):

@@ -70,9 +70,8 @@ def _run(arguments, cwd, environment, streams):
     for number, stream in streams.items():
         end = stream.open("w") if isinstance(stream, Path) else stream
         os.dup2(end.fileno(), number)
-    sys.stdin, sys.stdout = (
-        os.fdopen(*each, encoding="utf-8", closefd=False) for each in ((0, "r"), (1, "w"))
-    )
+    sys.stdin = os.fdopen(0, encoding="utf-8", closefd=False)
+    sys.stdout = os.fdopen(1, "w", encoding="utf-8", closefd=False)
     sys.argv[1:] = map(str, arguments)
     os.chdir(cwd)
     os.environ.clear()
