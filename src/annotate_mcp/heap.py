@@ -10,7 +10,7 @@ lazy import platform
 lazy import anyio
 
 _M_ARENA_MAX = -8  # From malloc.h.
-_TRIM_SECONDS = 5
+_UPKEEP_SECONDS = 5
 _USUAL_THRESHOLDS = gc.get_threshold()
 _OBJECTS_OF_A_START = 1_000_000  # Several times what the server has made when it first answers.
 
@@ -34,14 +34,14 @@ def not_collecting() -> Iterator[None]:
 
 
 async def keep_small() -> None:
-    """For a process that stays, once its start is over and before it has started any thread."""
+    """To begin before any thread does. A short command is over before the upkeep starts."""
     gc.freeze()
-    gc.set_threshold(*_USUAL_THRESHOLDS)
-    if platform.libc_ver()[0] != "glibc":
-        return
     # glibc gives each thread a heap, and holds on to the room of pictures and stores that are gone.
-    libc = ctypes.CDLL(None)
-    libc.mallopt(_M_ARENA_MAX, 1)
-    while True:
-        await anyio.sleep(_TRIM_SECONDS)
-        libc.malloc_trim(0)
+    glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+    if glibc:
+        glibc.mallopt(_M_ARENA_MAX, 1)
+    await anyio.sleep(_UPKEEP_SECONDS)
+    gc.set_threshold(*_USUAL_THRESHOLDS)
+    while glibc:
+        glibc.malloc_trim(0)
+        await anyio.sleep(_UPKEEP_SECONDS)

@@ -4,7 +4,6 @@ from importlib.metadata import version
 
 from mcp.server.mcpserver.prompts import Prompt
 
-from annotate_mcp import heap
 from annotate_mcp.metrics import log_to_stderr
 from annotate_mcp.session import Session, open_session
 from annotate_mcp.settings import Settings
@@ -59,7 +58,6 @@ def server_for(session: Session, settings: Settings) -> PlainServer:
 async def serve(settings: Settings, http_port: int | None) -> None:
     log_to_stderr()
     async with open_session(settings) as session:
-        session.tasks.start_soon(heap.keep_small)
         server = server_for(session, settings)
         if http_port is None:
             await server.run_stdio_async()

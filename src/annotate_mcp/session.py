@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import anyio
 
+from annotate_mcp import heap
 from annotate_mcp.access import Access, FileAccess
 from annotate_mcp.browser.desk import Desk
 from annotate_mcp.browser.driving.browser import AgentBrowser
@@ -116,6 +117,7 @@ async def open_session(settings: Settings, *, is_shell: bool = False) -> AsyncIt
                 desk=Desk(settings.profile_folder, changes),
             )
             window = ReviewWindow(settings, services)
+            tasks.start_soon(heap.keep_small)
             tasks.start_soon(publisher.follow)
             tasks.start_soon(_follow_other_processes, store, presence)
             tasks.start_soon(_run_errands, services.errands, window)

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import typer
 
-from annotate_mcp import heap
 from annotate_mcp.browser.discovery import has_display
 from annotate_mcp.cli.scripted import play_reviewer
 from annotate_mcp.cli.shell import HOW_TO_MARK, tell
@@ -42,7 +41,6 @@ async def run_demo(settings: Settings, scripted: bool, picture: Path | None) -> 
             "browser_args": [*settings.browser_args, *([_OFFLINE] if scripted else [])],
         }
         async with open_session(settings.model_copy(update=own)) as session:
-            session.tasks.start_soon(heap.keep_small)
             width, height = _SCRIPTED_SIZE if scripted else (None, None)
             await session.window.open(f"localhost:{port}", width, height, tell)
             await tell(f"The sample app is open. Marks go to {session.store.folder}")

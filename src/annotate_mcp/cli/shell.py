@@ -9,7 +9,6 @@ from pathlib import Path
 import anyio
 import typer
 
-from annotate_mcp import heap
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import NoBatch, Offer, StatusFilter
 from annotate_mcp.review.handoff import open_marks
@@ -30,7 +29,6 @@ async def tell(message: str) -> None:
 async def open_window(settings: Settings, url: str | None) -> None:
     """Takes no batch, so that an agent's wait, now or later, still gets each."""
     async with _session(settings) as session:
-        session.tasks.start_soon(heap.keep_small)
         state = session.review.state
         printed = {batch.id for batch in state.batches}
         await session.window.open(url, None, None, tell)
