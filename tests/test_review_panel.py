@@ -2,11 +2,21 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import stores
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
+
+HOLD_BACK_A_SHORTCUT = """() => {
+    const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data");
+    Object.defineProperty(MessageEvent.prototype, "data", { get() {
+        const [data, port] = [get.call(this), this.target];
+        if (data?.type !== "shortcut" || window.deliver) return data;
+        window.deliver = () => port.dispatchEvent(new MessageEvent("message", { data }));
+    } });
+}"""
 
 
 def test_the_button_counts_unsent_marks_here_and_elsewhere(visit):
@@ -88,15 +98,22 @@ def test_with_nothing_open_the_send_chord_is_the_pages_own_in_its_fields(visit, 
     reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
 
 
-def test_a_chord_whose_key_is_never_let_go_as_on_a_mac_asks_for_a_second_press(visit, agent):
+@pytest.mark.parametrize("first", ["the page's word", "the key"])
+def test_a_chord_whose_key_is_never_let_go_as_on_a_mac_asks_for_a_second_press(visit, agent, first):
     reviewer = visit(BUTTONS)
     reviewer.pin("#save")
     reviewer.keyboard.press("Escape")
     reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
+    reviewer.panel.evaluate(HOLD_BACK_A_SHORTCUT)
     reviewer.keyboard.down("Meta")
     reviewer.keyboard.down("Enter")
-    reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus()"))
-    reviewer.keyboard.up("Meta")
+    reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus() && 'deliver' in window"))
+    if first == "the key":
+        reviewer.keyboard.up("Meta")
+        reviewer.panel.evaluate("deliver()")
+    else:
+        reviewer.panel.evaluate("deliver()")
+        reviewer.keyboard.up("Meta")
     expect(reviewer.panel.get_by_role("status")).to_contain_text("once more to send")
     assert agent.field("status") == ["draft"]
     # Playwright counts a key that it has not let go as repeating.

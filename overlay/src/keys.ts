@@ -10,6 +10,9 @@ export const LETTERS = { comment: "C", pencil: "P", box: "B", arrow: "A", erase:
 /** While it is held, the pointer is the page's again. */
 export const PASS_THROUGH = "Space";
 
+/** How far a key may outrun the page side's message about it. */
+export const KEY_MILLISECONDS = 2000;
+
 export type Chord = Pick<KeyboardEvent, "code" | "key" | "altKey" | "ctrlKey" | "metaKey" | "shiftKey">;
 
 export function isMarkingTool(name: string | null): name is MarkingTool {

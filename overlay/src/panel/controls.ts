@@ -1,15 +1,12 @@
 import { batch, signal } from "@preact/signals";
-import { isMarkingTool, type Shortcut, type ToolName } from "../keys";
+import { isMarkingTool, KEY_MILLISECONDS, type Shortcut, type ToolName } from "../keys";
 import type { Box, MarkView } from "../protocol";
 import { Drafts } from "./drafts";
 import { Linking } from "./linking";
 import type { Page } from "./page";
 import { Review } from "./review";
 import type { Server } from "./server";
-import { withControl } from "./wording";
-
-/** How far a key may outrun the page side's message about it. */
-const KEY_MILLISECONDS = 2000;
+import { SplitChord } from "./split-chord";
 
 /** What the reviewer has in hand and open in this tab, and what their keys and buttons do. */
 export class Controls {
@@ -24,11 +21,10 @@ export class Controls {
   readonly review: Review;
   readonly drafts: Drafts;
   readonly linking: Linking;
+  readonly splitChord: SplitChord;
   /** While Shift gathers places, the note box steps aside. */
   readonly isGathering = signal(false);
   isShiftDown = false;
-  /** A chord that the page side has told of, and that counts only once the panel hears its key. */
-  unheard: "send" | "undo" | null = null;
   readonly #isSending = signal(false);
   #touchedAt = Number.NEGATIVE_INFINITY;
 
@@ -46,6 +42,7 @@ export class Controls {
     });
     this.drafts = new Drafts(this.review);
     this.linking = new Linking(this.review, this.drafts);
+    this.splitChord = new SplitChord(this.review.notices);
   }
 
   get isMarking(): boolean {
@@ -74,20 +71,12 @@ export class Controls {
   }
 
   perform(shortcut: Shortcut): void {
-    this.unheard = null;
+    this.splitChord.forget();
     if (shortcut === "escape") this.#closeInnermost();
     else if (shortcut === "send") void this.send();
     else if (shortcut === "undo") void this.review.undo();
     else if (shortcut === "review") this.toggleList();
     else this.take(shortcut);
-  }
-
-  /** The panel has the keyboard by now, and hears the second press. */
-  askForUnheard(): void {
-    if (!this.unheard) return;
-    const key = withControl(this.unheard === "send" ? "Enter" : "Z");
-    this.review.notices.show({ kind: "again", text: `Press ${key} once more to ${this.unheard}.` });
-    this.unheard = null;
   }
 
   /** On the page side's word. If a person pressed the key, the panel hears it let go, and may have already. */

@@ -50,7 +50,7 @@ export function listenToKeys(controls: Controls): void {
     // macOS reports no key as let go while Command is held.
     if (event.key === "Meta") {
       pressedHere.clear();
-      controls.askForUnheard();
+      controls.splitChord.commandLetGo();
     }
     if (wasPressedHere) return;
     const wasHeld = (key: string): boolean =>
@@ -66,7 +66,9 @@ export function listenToKeys(controls: Controls): void {
     };
     letGo = { key, at: event.timeStamp };
     const shortcut = shortcutOf(chord);
-    if (shortcut && needsPanelKey(shortcut)) controls.perform(shortcut);
+    if (!shortcut || !needsPanelKey(shortcut)) return;
+    controls.splitChord.heard();
+    controls.perform(shortcut);
   };
 
   addEventListener("keydown", onKeyDown, true);

@@ -35,7 +35,7 @@ async function consider(message: FromPage, controls: Controls): Promise<void> {
       else if (message.shortcut === "review" || message.shortcut === "escape")
         controls.perform(message.shortcut);
       else if (message.shortcut === "send" || message.shortcut === "undo")
-        controls.unheard = message.shortcut;
+        controls.splitChord.told(message.shortcut);
       break;
     case "placed":
       await place(message, controls);
