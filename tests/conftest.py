@@ -11,11 +11,9 @@ from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
 from tests.harness.driver import Driver
 from tests.harness.figures import leave_files, tab_showing
-from tests.harness.reviewer import reviewer_at
+from tests.harness.reviewer import SIZE, review_window, reviewer_at
 from tests.harness.site import serving
 from tests.harness.studio import Folder
-
-SIZE = {"width": 1000, "height": 700}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -58,10 +56,8 @@ def shared_window(tmp_path_factory, display, playwright, site, editor):
         "ANNOTATE_ALLOWED_HOSTS": hosts,
         "ANNOTATE_EDITOR": shlex.join([str(editor), str(editor.with_suffix(".py")), "+{line}", "{file}"]),
     }
-    with connected_agent(tmp_path_factory.mktemp("project"), display | settings) as agent:
-        agent.call("annotate_open", **SIZE)
-        with reviewer_at(playwright, agent) as reviewer:
-            yield reviewer
+    with review_window(playwright, tmp_path_factory.mktemp("project"), display | settings) as reviewer:
+        yield reviewer
 
 
 @pytest.fixture

@@ -25,7 +25,8 @@ def their_browser(shared_window, tmp_path_factory, display, playwright):
         "--remote-debugging-port=0",
         *OFFLINE,
     ]
-    command = [shared_window.agent.browser().exe(), *flags, f"--user-data-dir={profile}", "about:blank"]
+    program = shared_window.agent.browser_processes()[0].exe()
+    command = [program, *flags, f"--user-data-dir={profile}", "about:blank"]
     with subprocess.Popen(command, env=os.environ | display, stderr=subprocess.DEVNULL) as browser:
         try:
             ready = profile / "DevToolsActivePort"

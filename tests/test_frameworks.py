@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.agent import connected_agent
 from tests.harness.dev_server import VITE, dev_server
-from tests.harness.reviewer import reviewer_at
+from tests.harness.reviewer import review_window
 from tests.harness.sources import line_of, place_of
 
 APPS = Path(__file__).with_name("apps")
@@ -25,17 +24,15 @@ def project(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def open_app(project, display, playwright):
-    with dev_server(VITE, project) as address, connected_agent(project, display) as agent:
-        agent.call("annotate_open", width=1000, height=700)
-        with reviewer_at(playwright, agent) as reviewer:
+    with dev_server(VITE, project) as address, review_window(playwright, project, display) as reviewer:
 
-            def open_page(name):
-                agent.call("annotate_clear", status="all")
-                agent.call("annotate_open", url=f"{address}/{name}.html")
-                expect(reviewer.page.locator(".total")).to_be_visible(timeout=60_000)
-                return reviewer
+        def open_page(name):
+            reviewer.agent.call("annotate_clear", status="all")
+            reviewer.agent.call("annotate_open", url=f"{address}/{name}.html")
+            expect(reviewer.page.locator(".total")).to_be_visible(timeout=60_000)
+            return reviewer
 
-            yield open_page
+        yield open_page
 
 
 def pinned(reviewer, target):

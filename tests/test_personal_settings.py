@@ -9,9 +9,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.agent import connected_agent, profile_of
+from tests.harness.agent import profile_of
 from tests.harness.pixels import ACCENT, extent, is_near
-from tests.harness.reviewer import reviewer_at
+from tests.harness.reviewer import review_window
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
 
@@ -28,15 +28,13 @@ def visit_own(tmp_path_factory, display, playwright, site):
     }
     preferences.write_text(json.dumps(chosen))
     environment = display | {"DBUS_SESSION_BUS_ADDRESS": "disabled:"}
-    with connected_agent(project, environment, ["--force-dark-mode"]) as agent:
-        agent.call("annotate_open", width=1000, height=700)
-        with reviewer_at(playwright, agent) as reviewer:
+    with review_window(playwright, project, environment, ["--force-dark-mode"]) as reviewer:
 
-            def open_page(body):
-                agent.call("annotate_open", url=site.page(body))
-                return reviewer
+        def open_page(body):
+            reviewer.agent.call("annotate_open", url=site.page(body))
+            return reviewer
 
-            yield open_page
+        yield open_page
 
 
 def test_the_viewport_gets_its_size_under_the_browsers_zoom(visit_own):

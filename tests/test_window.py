@@ -24,11 +24,6 @@ def resume(process):
         process.resume()
 
 
-def browsers_on(profile):
-    flag = f"--user-data-dir={profile}"
-    return [each for each in psutil.process_iter(["cmdline"]) if flag in " ".join(each.info["cmdline"] or [])]
-
-
 @pytest.mark.parametrize(
     "typed",
     [
@@ -163,9 +158,9 @@ def test_closing_the_window_keeps_logins_notes_and_downloads_whoever_does_it(
     until((tmp_path / "report.csv").exists)
     mark = reviewer.pin("#save")
     assert "Nothing new was sent" in agent.call("annotate_wait", timeout_seconds=0).text
-    assert browsers_on(agent.profile)
+    assert agent.browser_processes()
     agent.call("annotate_close")
-    until(lambda: not browsers_on(agent.profile))
+    until(lambda: not agent.browser_processes())
     assert (agent.field("note"), agent.marks[1]) == (["Last words", "Change this"], mark)
     assert (tmp_path / "report.csv").read_text() == "a,b"
     assert "annotate_open" in agent.refused("annotate_screenshot")
@@ -201,7 +196,7 @@ def test_a_browser_that_is_slow_to_end_is_left_to_save_its_logins(start_agent, j
 
 def test_all_that_playwright_turns_off_stays_off(agent):
     """A browser heeds only the last list, which is ours."""
-    theirs, ours = re.findall(r"--disable-features=(\S+)", " ".join(agent.browser().cmdline()))
+    theirs, ours = re.findall(r"--disable-features=(\S+)", " ".join(agent.browser_processes()[0].cmdline()))
     assert set(theirs.split(",")) <= set(ours.split(","))
 
 
@@ -209,9 +204,9 @@ def test_all_that_playwright_turns_off_stays_off(agent):
 def test_no_browser_outlives_the_server(start_agent, resources, end):
     agent = start_agent(may_fork=False)
     agent.call("annotate_open")
-    assert browsers_on(agent.profile)
+    assert agent.browser_processes()
     resources.close() if end == "the client quits" else agent.process().terminate()
-    until(lambda: not browsers_on(agent.profile), seconds=20)
+    until(lambda: not agent.browser_processes(), seconds=20)
 
 
 def test_a_page_that_asks_before_it_is_left_is_reported_at_once(visit, agent, site):

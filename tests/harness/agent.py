@@ -104,14 +104,12 @@ class Agent:
         """Run a command in the same project."""
         return command_line(*arguments, cwd=self.project, **environment)
 
-    def browser(self):
-        """The review window's main process."""
+    def browser_processes(self):
+        """Those of the review window, the main one first. They are found even when the server has gone."""
         flag = f"--user-data-dir={self.profile}"
-        return next(
-            each
-            for each in self.process().children(recursive=True)
-            if flag in " ".join(each.cmdline()) and "--type=" not in " ".join(each.cmdline())
-        )
+        lines = {each: " ".join(each.info["cmdline"] or []) for each in psutil.process_iter(["cmdline"])}
+        ours = [each for each, line in lines.items() if flag in line]
+        return sorted(ours, key=lambda each: "--type=" in lines[each])
 
 
 def profile_of(project):

@@ -7,7 +7,10 @@ from contextlib import contextmanager, suppress
 from PIL import Image
 from playwright.sync_api import Error, expect
 
+from tests.harness.agent import connected_agent
 from tests.harness.waiting import until
+
+SIZE = {"width": 1000, "height": 700}
 
 _BOX_OF_ONLY_MATCH = """(selector) => {
     try {
@@ -294,3 +297,12 @@ def reviewer_at(playwright, agent):
         yield Reviewer(context.pages[0], agent)
     finally:
         browser.close()
+
+
+@contextmanager
+def review_window(playwright, project, environment, browser_args=()):
+    """Start a server, have it open its window, and join that."""
+    with connected_agent(project, environment, browser_args) as agent:
+        agent.call("annotate_open", **SIZE)
+        with reviewer_at(playwright, agent) as reviewer:
+            yield reviewer
