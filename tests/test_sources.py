@@ -280,6 +280,29 @@ def test_send_does_not_wait_for_a_look_up_and_the_agents_wait_does(visit, agent,
     assert "`app/button.js:2`" in waiting.result(10).text
 
 
+def test_a_wait_in_another_process_gets_every_line_of_a_drawing(visit, agent, site, write, resources):
+    asked, gate = threading.Event(), threading.Event()
+    resources.callback(gate.set)
+
+    def slow_map():
+        asked.set()
+        gate.wait()
+        yield from (200, {}, map_of("app/button.js"))
+
+    write("button.js", BUTTON)
+    site.responses["/second.map"] = slow_map()
+    reviewer = visit(f"<button id='first'>A longer label</button>{loading(bundle(site, '/second.map'))}")
+    reviewer.take("Pencil")
+    reviewer.stroke(reviewer.ring_around("#first", "text=Buy", slack=1.5))
+    until(asked.is_set)
+    reviewer.send()
+    first, _ = agent.marks[0]["elements"]
+    # By these, the other process would take the look-up for ended.
+    assert (first["selector"], "styles" in first) == ("#first", False)
+    gate.set()
+    assert "`app/button.js:2`" in agent.shell("wait").stdout
+
+
 def test_long_paths_and_ties_keep_a_pin_within_its_bytes(visit, agent, write):
     for name in "abcd":
         write(f"{'long/' * 20}{name}.html", TEMPLATE)

@@ -45,7 +45,11 @@ class Lookup:
 
     @property
     def found(self) -> Placement:
-        return self.placement.model_copy(update={"elements": list(self.elements)})
+        """Whoever reads the store can tell by the first element's styles that no more is to come."""
+        first, *others = self.elements
+        styles = (first.styles or []) if self.done.is_set() else None
+        elements = [first.model_copy(update={"styles": styles}), *others]
+        return self.placement.model_copy(update={"elements": elements})
 
 
 class Lookups:
@@ -164,20 +168,17 @@ class Lookups:
             # The mark does without, and an error that left this task would end the server.
             logger.exception("A look-up failed.")
         finally:
-            # Whoever reads the store can tell by this that no more is to come.
-            first = lookup.elements[0]
-            lookup.elements[0] = first.model_copy(update={"styles": first.styles or []})
             document.under_way.remove(lookup.scope)
             lookup.done.set()
 
     async def _store_findings(self, mark: Mark, lookup: Lookup, stored: anyio.Event) -> None:
         try:
             await lookup.done.wait()
-            if lookup.elements != mark.elements:
+            if (elements := lookup.found.elements) != mark.elements:
                 with self._store.edit() as state:
                     # Unless it was erased or dragged away meanwhile.
                     state.put(
-                        each.model_copy(update={"elements": lookup.elements})
+                        each.model_copy(update={"elements": elements})
                         for each in state.marks
                         if (each.id, each.elements) == (mark.id, mark.elements)
                     )
