@@ -73,7 +73,7 @@ def test_a_modal_in_a_shadow_root_can_be_marked(visit):
     reviewer.click("#open")
     assert first_id(reviewer.pin("#inner")) == "inner"
     reviewer.page.evaluate("widget.shadowRoot.firstChild.close()")
-    reviewer.keyboard.press("Escape")
+    reviewer.put_down()
     assert first_id(reviewer.pin("#open")) == "open"
 
 

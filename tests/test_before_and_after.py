@@ -155,7 +155,7 @@ def test_a_resolved_mark_gets_its_after_picture_once_in_view(visit, agent):
     slider = reviewer.panel.get_by_role("slider", name="Before and after")
     reviewer.until(lambda: reviewer.box(slider)[3] > 100)
     for across, colour, hidden in ((0.95, RED, BLUE), (0.05, BLUE, RED)):
-        reviewer.click(slider, across=across)
+        reviewer.press(slider, across=across)
         x, y, width, height = reviewer.box(slider)
         expect(slider).not_to_have_value("50")
 

@@ -13,7 +13,7 @@ def taken(visit, agent):
     reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save", "Bluer")
     reviewer.send()
-    reviewer.keyboard.press("Escape")
+    reviewer.put_down()
     agent.call("annotate_wait")
     return reviewer, mark
 
@@ -94,7 +94,7 @@ def test_a_question_that_is_reworded_after_its_answer_is_still_a_question(visit,
     agent.call("annotate_wait")
     agent.call("annotate_reply", mark_id=mark["id"], text="Why what?")
     reviewer.open_thread(mark)
-    reviewer.click(reviewer.note, across=0.9)
+    reviewer.press(reviewer.note, across=0.9)
     reviewer.write(" grey?")
     reviewer.send()
     assert "a question: reply, and change nothing" in agent.call("annotate_wait").text

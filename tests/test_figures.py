@@ -67,7 +67,7 @@ def test_the_whole_loop(plot, agent):
     agent.call("annotate_resolve", ids=[mark["id"]], note="It is at the top")
     until(lambda: agent.field("after") == ["changed"], 20)
     assert not plot.shown()
-    plot.click(plot.open_list("Sent").get_by_role("button", name="Go to mark"))
+    plot.press(plot.open_list("Sent").get_by_role("button", name="Go to mark"))
     expect(plot.panel.get_by_role("slider", name="Before and after")).to_be_visible()
 
 
@@ -87,7 +87,7 @@ def test_the_breadcrumb_chooses_an_ancestor(plot):
     crumbs = plot.panel.get_by_role("navigation").get_by_role("button")
     expect(crumbs).to_have_text(["text_2", "xtick_2", "matplotlib.axis_1", "axes_1", "figure_1"])
     for level in (3, 2):
-        plot.click(crumbs.nth(level))
+        plot.press(crumbs.nth(level))
         expect(crumbs.nth(level)).to_have_attribute("aria-pressed", "true")
         # The box has found its place once it has its line.
         expect(plot.panel.get_by_text("app/plot.py:")).to_be_visible()

@@ -145,7 +145,7 @@ def test_each_file_has_a_tab_of_its_own(write, show, agent, site):
     other.until(lambda: len(context.pages) == 3)
 
     other = show(second)
-    other.click(other.open_list().get_by_role("button", name="Go to mark"))
+    other.press(other.open_list().get_by_role("button", name="Go to mark"))
     other.until(lambda: f"Marks drawn: {mark['id']}" in agent.call("annotate_screenshot").text)
     assert [page.url.rpartition("/")[2] for page in context.pages[:2]] == ["one.svg", "two.svg"]
     assert len(context.pages) == 3

@@ -36,9 +36,8 @@ def open_app(project, display, playwright):
 
 
 def pinned(reviewer, target):
-    element = reviewer.pin(target)["elements"][0]
-    reviewer.agent.call("annotate_clear", status="all")
-    return element
+    reviewer.forget(mark := reviewer.pin(target))
+    return mark["elements"][0]
 
 
 def test_a_briefing_has_the_line_and_its_components(open_app, project):

@@ -29,7 +29,7 @@ def drop(reviewer, *files):
 
 
 def pasted(reviewer):
-    reviewer.keyboard.press("Escape")
+    reviewer.put_down()
     reviewer.click("textarea")
     reviewer.page.locator("textarea").clear()
     reviewer.keyboard.press("ControlOrMeta+v")
@@ -70,7 +70,7 @@ def test_a_note_about_the_whole_batch_goes_with_it_once(visit, agent):
     reviewer = visit(BUTTONS)
     reviewer.pin("#save")
     field = reviewer.open_list().get_by_role("textbox", name="About the whole batch")
-    reviewer.click(field)
+    reviewer.press(field)
     reviewer.keyboard.type("Keep it calm")
     until(lambda: agent.store["batch_note"] == "Keep it calm")
     reviewer.page.reload()
@@ -80,7 +80,7 @@ def test_a_note_about_the_whole_batch_goes_with_it_once(visit, agent):
     assert "About all of it:\n> Keep it calm" in agent.call("annotate_wait").text
     expect(field).to_have_value("")
 
-    reviewer.click(field)
+    reviewer.press(field)
     reviewer.keyboard.type("That is all")
     reviewer.send()
     assert "> That is all" in agent.call("annotate_wait", ack=batch).text
@@ -91,7 +91,7 @@ def test_a_mark_stays_held_back_through_a_reload(visit, agent):
     reviewer = visit(BUTTONS)
     reviewer.pin("#save")
     reviewer.pin("#cancel")
-    reviewer.click(reviewer.open_list().get_by_role("checkbox").first)
+    reviewer.press(reviewer.open_list().get_by_role("checkbox").first)
     until(lambda: agent.store["held_back"])
     reviewer.page.reload()
     reviewer.open_list()
@@ -106,7 +106,7 @@ def test_copy_puts_a_briefing_on_the_clipboard(visit, agent, site, button, notes
     reviewer.pin("#save", "One")
     reviewer.pin("#cancel", "Two")
     reviewer.open_list()
-    reviewer.click(reviewer.button(button).first)
+    reviewer.press(reviewer.button(button).first)
     expect(reviewer.panel.locator(".copy.done")).to_be_visible()
     briefing = pasted(reviewer)
     assert [line[2:] for line in briefing.splitlines() if line.startswith("> ")] == notes
@@ -141,7 +141,7 @@ def test_dropped_photos_arrive_upright_and_can_be_removed(visit, agent, tmp_path
     reviewer.begin_pin("#save")
     drop(reviewer, tmp_path / "photo.jpg", tmp_path / "wrong.webp")
     expect(reviewer.button("Remove the picture")).to_have_count(2)
-    reviewer.click(reviewer.button("Remove the picture").last)
+    reviewer.press(reviewer.button("Remove the picture").last)
     reviewer.send()
     reference, _crop = agent.call("annotate_wait").pictures
     assert reference.size == (200, 300)

@@ -24,8 +24,8 @@ def test_one_note_takes_three_gestures_and_three_take_seven(visit, agent):
         reviewer.keyboard.press("Control+Enter")
         answer = waiting.result(10)
         assert answer.text.count("> About") == len(answer.images) == len(targets)
-        agent.call("annotate_clear", status="all")
-        reviewer.keyboard.press("Escape")
+        reviewer.forget(*agent.marks)
+        reviewer.put_down()
 
 
 def test_a_box_names_what_it_holds(visit, agent):

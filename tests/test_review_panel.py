@@ -9,15 +9,6 @@ from tests.harness import stores
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
 
-HOLD_BACK_A_SHORTCUT = """() => {
-    const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data");
-    Object.defineProperty(MessageEvent.prototype, "data", { get() {
-        const [data, port] = [get.call(this), this.target];
-        if (data?.type !== "shortcut" || window.deliver) return data;
-        window.deliver = () => port.dispatchEvent(new MessageEvent("message", { data }));
-    } });
-}"""
-
 
 def test_the_button_counts_unsent_marks_here_and_elsewhere(visit):
     reviewer = visit(BUTTONS)
@@ -50,7 +41,7 @@ def test_all_are_ticked_and_any_can_be_held_back(visit, agent):
     going, held = reviewer.pin("#save", "Goes now"), reviewer.pin("#cancel", "Stays")
     marks = reviewer.open_list()
     expect(marks.get_by_role("checkbox", checked=True)).to_have_count(2)
-    reviewer.click(marks.get_by_role("checkbox", name=f"Include mark {held['id']}"))
+    reviewer.press(marks.get_by_role("checkbox", name=f"Include mark {held['id']}"))
     reviewer.press("Send")
     briefing = agent.call("annotate_wait").text
     assert "Goes now" in briefing
@@ -99,28 +90,29 @@ def test_with_nothing_open_the_send_chord_is_the_pages_own_in_its_fields(visit, 
 
 
 @pytest.mark.parametrize("first", ["the page's word", "the key"])
-def test_a_chord_whose_key_is_never_let_go_as_on_a_mac_asks_for_a_second_press(visit, agent, first):
+def test_a_chord_whose_key_is_never_let_go_as_on_a_mac_asks_for_a_second_press(
+    visit, agent, resources, first
+):
     reviewer = visit(BUTTONS)
     reviewer.pin("#save")
     reviewer.keyboard.press("Escape")
     reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
-    reviewer.panel.evaluate(HOLD_BACK_A_SHORTCUT)
-    reviewer.keyboard.down("Meta")
-    reviewer.keyboard.down("Enter")
-    reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus() && 'deliver' in window"))
+    reviewer.hold_messages()
+    for key in ("Meta", "Enter"):
+        reviewer.keyboard.down(key)
+        resources.callback(reviewer.keyboard.up, key)
+    reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus() && held.length"))
     if first == "the key":
         reviewer.keyboard.up("Meta")
-        reviewer.panel.evaluate("deliver()")
+        reviewer.deliver_messages()
     else:
-        reviewer.panel.evaluate("deliver()")
+        reviewer.deliver_messages()
         reviewer.keyboard.up("Meta")
     expect(reviewer.panel.get_by_role("status")).to_contain_text("once more to send")
     assert agent.field("status") == ["draft"]
     # Playwright counts a key that it has not let go as repeating.
     reviewer.keyboard.press("Meta+NumpadEnter")
     reviewer.until(lambda: agent.field("status") == ["sent"])
-    reviewer.page.goto("about:blank")
-    reviewer.keyboard.up("Enter")
 
 
 def test_a_resolved_mark_looks_resolved_and_shows_the_agents_note(visit, agent):

@@ -101,6 +101,17 @@ def test_keys_typed_straight_after_the_click_all_land(visit):
     assert reviewer.save()["note"] == "one\ntwo"
 
 
+def test_keys_that_outrun_even_the_taking_of_the_tool_all_land(visit):
+    reviewer = visit(BUTTONS)
+    reviewer.hold_messages()
+    reviewer.keyboard.press("Alt+C")
+    reviewer.mouse.click(*reviewer.point("#save"))
+    reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus()"))
+    reviewer.keyboard.type("early")
+    reviewer.deliver_messages()
+    expect(reviewer.note).to_have_value("early")
+
+
 def test_clicking_on_saves_the_open_note(visit, agent):
     reviewer = visit(BUTTONS)
     reviewer.begin_pin("#save", "first")

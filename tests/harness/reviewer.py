@@ -23,6 +23,18 @@ _AFTER_WAITING_MESSAGES = """new Promise((resolve) => {
     port1.onmessage = () => resolve();
     port2.postMessage(0);
 })"""
+_HOLD_MESSAGES = """() => {
+    const usual = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data");
+    window.held = [];
+    Object.defineProperty(MessageEvent.prototype, "data", {
+        get() { held.push([this.target, usual.get.call(this)]) },
+    });
+    window.deliver = () => {
+        Object.defineProperty(MessageEvent.prototype, "data", usual);
+        for (const [port, data] of held) setTimeout(() => port.dispatchEvent(new MessageEvent("message", { data })));
+        return new Promise((resolve) => setTimeout(resolve));
+    };
+}"""
 
 
 class Reviewer:
@@ -87,7 +99,8 @@ class Reviewer:
     def box(self, target):
         # Playwright loads 340 KB of script into each document that it is asked to search.
         plain = isinstance(target, str) and self.page.evaluate(_BOX_OF_ONLY_MATCH, target)
-        box = plain or (self.page.locator(target) if isinstance(target, str) else target).bounding_box()
+        # An element that is replaced while it is measured has none.
+        box = plain or until((self.page.locator(target) if isinstance(target, str) else target).bounding_box)
         return box["x"], box["y"], box["width"], box["height"]
 
     def point(self, target, across=0.5, down=0.5):
@@ -101,8 +114,14 @@ class Reviewer:
         self.mouse.down()
         self.mouse.up()
 
-    def press(self, name):
-        self.click(self.button(name))
+    def press(self, control, **place):
+        """Something in the panel, or a button by its name. It takes the pointer a moment after it shows."""
+        control = self.button(control) if isinstance(control, str) else control
+        expect(control).to_be_visible()
+        pointed_at = control.and_(self.panel.locator(":hover"))
+        until(lambda: self.mouse.move(*self.point(control, **place), steps=2) or pointed_at.count())
+        self.mouse.down()
+        self.mouse.up()
 
     def take(self, tool):
         self.keyboard.press("Alt+X" if tool == "Erase" else f"Alt+{tool[0]}")
@@ -115,6 +134,13 @@ class Reviewer:
             if panel := self._panel_now():
                 panel.evaluate(_AFTER_WAITING_MESSAGES)
 
+    def hold_messages(self):
+        """As on a busy machine, the panel hears keys, and not yet what the page side says."""
+        self.panel.evaluate(_HOLD_MESSAGES)
+
+    def deliver_messages(self):
+        self.panel.evaluate("deliver()")
+
     def put_down(self):
         self.keyboard.press("Escape")
         self.until(lambda: not self.tool)
@@ -124,7 +150,7 @@ class Reviewer:
         self.keyboard.insert_text(words)
 
     def save(self, key="Enter"):
-        """Close the note box, and return the mark as stored once its look-up has ended."""
+        """Close the note box, and return the mark as stored once its look-up has ended and it has its number."""
         known = {mark["id"] for mark in self.agent.marks}
         self.let_panel_hear()
         self.keyboard.press(key)
@@ -133,7 +159,9 @@ class Reviewer:
             new = [mark for mark in self.agent.marks if mark["id"] not in known]
             return new and all("styles" in mark["elements"][0] for mark in new) and new[0]
 
-        return until(new_mark, 20)
+        mark = until(new_mark, 20)
+        until(lambda: "+" not in self.shown())
+        return mark
 
     def begin_pin(self, target, words="", **place):
         self.take("Comment")
@@ -144,10 +172,11 @@ class Reviewer:
         self.begin_pin(target, words, **place)
         return self.save()
 
-    def forget(self, mark):
-        """Have the agent delete a mark, so that it is not in the way of the next."""
-        self.agent.call("annotate_clear", ids=[mark["id"]])
-        self.until(lambda: not {str(mark["id"]), "+"} & self.shown().keys())
+    def forget(self, *marks):
+        """Have the agent delete marks, so that they are not in the way of the next."""
+        ids = [mark["id"] for mark in marks]
+        self.agent.call("annotate_clear", ids=ids)
+        self.until(lambda: not {*map(str, ids), "+"} & self.shown().keys())
 
     def drag(self, points):
         self.mouse.move(*points[0])
@@ -218,7 +247,7 @@ class Reviewer:
         if self.button("Review").get_attribute("aria-expanded") != "true":
             self.press("Review")
         if tab:
-            self.click(self.panel.get_by_role("tab", name=tab))
+            self.press(self.panel.get_by_role("tab", name=tab))
         return self.panel.get_by_role("region", name="Marks")
 
     def refuse_all(self):

@@ -25,7 +25,9 @@ export class TypeAhead {
   /** Returns whether the key was held back. Once text is, every key waits its turn. */
   holds(event: KeyboardEvent): boolean {
     const isUnclaimed = this.#isInGesture || !isInTextField(event);
-    const mayBeEarly = this.#controls.isMarking && isUnclaimed && (textOf(event) || event.key === "Enter");
+    // With nothing open, we have the keyboard because the page side has taken a tool that we have yet to hear of.
+    const mayBeMarking = this.#controls.isMarking || !this.#controls.isEngaged;
+    const mayBeEarly = mayBeMarking && isUnclaimed && (textOf(event) || event.key === "Enter");
     if (!this.#held.length && (!mayBeEarly || shortcutOf(event))) return false;
     // The answer comes after any mark that is on its way.
     if (!this.#held.length) this.#controls.page.send({ type: "ping" });
