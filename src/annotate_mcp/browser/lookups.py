@@ -105,10 +105,7 @@ class Lookups:
 
     def follow_edits(self) -> None:
         """Move the lines of marks to where their files now have them."""
-        version_of = cache(lambda file: self._versions.of(file))
-
-        def followed(source: Source | None) -> Source | None:
-            return source and self._versions.follow(source, version_of(source.file))
+        followed = self._follower()
 
         def outdated(state: State) -> list[Mark]:
             return [
@@ -137,6 +134,11 @@ class Lookups:
     @cached_property
     def _versions(self) -> Versions:
         return Versions(self._settings.project)
+
+    def _follower(self) -> Callable[[Source | None], Source | None]:
+        """Reads each file once, so it is good for one moment."""
+        version_of = cache(lambda file: self._versions.of(file))
+        return lambda source: source and self._versions.follow(source, version_of(source.file))
 
     def _document_in(self, tab: Tab) -> _Document:
         document = self._documents.get(tab) or self._enter(tab)
@@ -174,13 +176,15 @@ class Lookups:
     async def _store_findings(self, mark: Mark, lookup: Lookup, stored: anyio.Event) -> None:
         try:
             await lookup.done.wait()
-            if (elements := lookup.found.elements) != mark.elements:
+            followed = self._follower()
+            elements = [_with_sources(each, followed) for each in lookup.found.elements]
+            if elements != mark.elements:
                 with self._store.edit() as state:
                     # Unless it was erased or dragged away meanwhile.
                     state.put(
                         each.model_copy(update={"elements": elements})
                         for each in state.marks
-                        if (each.id, each.elements) == (mark.id, mark.elements)
+                        if (each.id, each.anchor) == (mark.id, mark.anchor)
                     )
         except AnnotateError as error:
             logger.warning("Mark %d has no source. %s", mark.id, error)

@@ -15,7 +15,7 @@ lazy from annotate_mcp.browser import ink
 lazy from annotate_mcp.browser.tab import Tab
 lazy from annotate_mcp.imaging import Picture
 
-_FINISH_SECONDS = 2
+_FINISH_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 

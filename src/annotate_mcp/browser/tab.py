@@ -23,7 +23,8 @@ from annotate_mcp.review.models import Viewport
 
 _CALL_SECONDS = 10
 _ANSWER_SECONDS = 30  # A dev server compiles on its first request.
-_ERROR_PAGE_SECONDS = 1
+_ERROR_PAGE_SECONDS = 5
+_ABORTED_SECONDS = 1  # Most such loads get no error page.
 _FRAME_SECONDS = 0.3
 _PAUSE_SECONDS = 2
 _TYPING_SECONDS = 20
@@ -126,7 +127,7 @@ class Tab:
         except Error as error:
             code = match[1] if (match := re.search(r"net::ERR_(\w+)", error.message)) else "ABORTED"
             # The browser's error page is still to come, and would cut short the next navigation.
-            with anyio.move_on_after(_ERROR_PAGE_SECONDS):
+            with anyio.move_on_after(_ABORTED_SECONDS if code == "ABORTED" else _ERROR_PAGE_SECONDS):
                 await committed.wait()
             why = next(
                 (why for start, why in self._why_no_answer.items() if code.startswith(start)),

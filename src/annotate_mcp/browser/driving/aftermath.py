@@ -26,7 +26,11 @@ type Action = Callable[[LivePage], Awaitable[str]]
 async def carry_out(action: Action, page: LivePage, headless: Headless, *, is_quiet: bool) -> str:
     """A quiet action, such as typing, is not expected to lead anywhere, so nothing is waited for."""
     tab, url, arrivals = headless.tabs[-1], page.tab.url, headless.arrivals
-    tab.tabs_asked_for, headless.gate.refused = 0, None
+    tab.tabs_asked_for, tab.got_no_page, headless.gate.refused = 0, False, None
+
+    def has_led_somewhere() -> bool:
+        return headless.arrivals > arrivals or bool(headless.gate.refused)
+
     if is_quiet:
         said = [await action(page)]
     else:
@@ -40,12 +44,12 @@ async def carry_out(action: Action, page: LivePage, headless: Headless, *, is_qu
         if changes.is_closing:
             await holds_within(_TAB_SECONDS, tab.page.is_closed)
         if tab.tabs_asked_for:
-            await holds_within(
-                _TAB_SECONDS, lambda: headless.arrivals > arrivals or bool(headless.gate.refused)
-            )
+            await holds_within(_TAB_SECONDS, has_led_somewhere)
         said += [*changes.opened(), *changes.objected()]
     if headless.tabs and not await _arrives(headless.tabs[-1], is_new=headless.tabs[-1] is not tab):
         said.append(f"The next page was still loading after {LOAD_SECONDS} s.")
+    if tab.got_no_page:
+        await holds_within(_REQUEST_SECONDS, has_led_somewhere)
     headless.raise_refusal()
     return " ".join([*said, *_whereabouts(page, url, headless)])
 

@@ -22,6 +22,8 @@ class AgentTab(Tab):
         self.id = ""
         self.is_loading = False
         """From when the page asks to go elsewhere until the next is parsed, or none is to come."""
+        self.got_no_page = False
+        """Whether that ended with none, as it does for a download."""
         self.tabs_asked_for = 0
         self.has_crashed = False
         page.on("crash", lambda _page: setattr(self, "has_crashed", True))
@@ -34,7 +36,7 @@ class AgentTab(Tab):
         self._session.on("Page.frameRequestedNavigation", self._on_request)
         self._session.on("Page.windowOpen", lambda _event: self._expect_tab())
         self._session.on("Page.domContentEventFired", lambda _event: self._arrive({"frameId": self.id}))
-        self._session.on("Page.frameStoppedLoading", self._arrive)
+        self._session.on("Page.frameStoppedLoading", self._stop)
         self._session.on("Page.navigatedWithinDocument", self._arrive)
         await self._send("Page.enable")
 
@@ -62,6 +64,10 @@ class AgentTab(Tab):
 
     def _expect_tab(self) -> None:
         self.tabs_asked_for += 1
+
+    def _stop(self, event: dict[str, Any]) -> None:
+        self.got_no_page |= self.is_loading and event["frameId"] == self.id
+        self._arrive(event)
 
     def _arrive(self, event: dict[str, Any]) -> None:
         if event["frameId"] == self.id:

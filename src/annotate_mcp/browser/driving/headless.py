@@ -88,7 +88,7 @@ class Headless:
         wait_until: LoadState,
     ) -> list[str]:
         """Returns what there is to say of how it went."""
-        self.gate.refused, said = None, []
+        self.gate.refused, self._news, said = None, [], []
         self.gate.refused_frames.clear()
         try:
             if (status := await tab.go_to(url)) and status >= 400:
