@@ -67,7 +67,7 @@ export function listenToKeys(controls: Controls): void {
     letGo = { key, at: event.timeStamp };
     const shortcut = shortcutOf(chord);
     if (!shortcut || !needsPanelKey(shortcut)) return;
-    controls.splitChord.heard();
+    controls.splitChord.heard(shortcut);
     controls.perform(shortcut);
   };
 

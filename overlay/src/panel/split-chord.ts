@@ -1,4 +1,4 @@
-import { KEY_MILLISECONDS } from "../keys";
+import { KEY_MILLISECONDS, type Shortcut } from "../keys";
 import type { Notices } from "./notices";
 import { withControl } from "./wording";
 
@@ -13,7 +13,7 @@ const isRecent = (time: number): boolean => performance.now() - time < KEY_MILLI
 export class SplitChord {
   readonly #notices: Notices;
   #unheard: keyof typeof KEYS | null = null;
-  #heardAt = Number.NEGATIVE_INFINITY;
+  #heardEarlyAt = Number.NEGATIVE_INFINITY;
   #commandLetGoAt = Number.NEGATIVE_INFINITY;
 
   constructor(notices: Notices) {
@@ -21,14 +21,15 @@ export class SplitChord {
   }
 
   told(shortcut: keyof typeof KEYS): void {
-    if (isRecent(this.#heardAt)) return;
+    const wasHeard = isRecent(this.#heardEarlyAt);
+    this.#heardEarlyAt = Number.NEGATIVE_INFINITY;
+    if (wasHeard) return;
     this.#unheard = shortcut;
     if (isRecent(this.#commandLetGoAt)) this.#askAgain();
   }
 
-  heard(): void {
-    this.#heardAt = performance.now();
-    this.forget();
+  heard(shortcut: Shortcut): void {
+    if (shortcut in KEYS && !this.#unheard) this.#heardEarlyAt = performance.now();
   }
 
   commandLetGo(): void {

@@ -25,13 +25,19 @@ export class TypeAhead {
   /** Returns whether the key was held back. Once text is, every key waits its turn. */
   holds(event: KeyboardEvent): boolean {
     const isUnclaimed = this.#isInGesture || !isInTextField(event);
-    // With nothing open, we have the keyboard because the page side has taken a tool that we have yet to hear of.
-    const mayBeMarking = this.#controls.isMarking || !this.#controls.isEngaged;
-    const mayBeEarly = mayBeMarking && isUnclaimed && (textOf(event) || event.key === "Enter");
+    // The page side may have taken a tool that we have yet to hear of.
+    const mayBeMarking = this.#controls.isMarking || !this.#controls.drafts.open.value;
+    const pressesButton = event.target instanceof HTMLButtonElement && [" ", "Enter"].includes(event.key);
+    const isForNote = (textOf(event) || event.key === "Enter") && !pressesButton;
+    const mayBeEarly = mayBeMarking && isUnclaimed && isForNote;
     if (!this.#held.length && (!mayBeEarly || shortcutOf(event))) return false;
     // The answer comes after any mark that is on its way.
     if (!this.#held.length) this.#controls.page.send({ type: "ping" });
-    if (isInTextField(event)) event.preventDefault();
+    if (isInTextField(event)) {
+      event.preventDefault();
+      // Or the note box would close at an Enter, ahead of the words before it.
+      event.stopPropagation();
+    }
     this.#held.push(event);
     return true;
   }
