@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from benchmarks.frames import frames_during
 from benchmarks.rig import heading, reviewing, row, spread
-from tests.harness.figures import leave_files
 
 POINTS = 50_000
 
@@ -72,7 +71,7 @@ def main():
         for title, (draw, kind, count) in cases.items():
             versions = [saved(draw, kind, seed) for seed in range(2)]
             (path := reviewer.agent.project / f"figure.{kind}").write_bytes(versions[0])
-            leave_files(reviewer)
+            reviewer.leave_all()
             reviewer.agent.call("annotate_open", url=path.name)
             reviewer.come_to_front()
             reviewer.pin("main", across=0.5, down=0.45)

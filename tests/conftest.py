@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
 from tests.harness.driver import Driver
-from tests.harness.figures import leave_files, tab_showing
+from tests.harness.figures import tab_showing
 from tests.harness.reviewer import SIZE, review_window, reviewer_at
 from tests.harness.site import serving
 from tests.harness.studio import Folder
@@ -67,11 +67,12 @@ def agent(shared_window, request):
     if "visit" not in request.fixturenames and shared_window.url != "about:blank":
         shared_window.page.goto("about:blank")
     yield shared_window.agent
-    for page in shared_window.page.context.pages[1:]:
-        page.close()
     # An open note is saved as its page goes.
-    if shared_window.agent.has_asked_for_access or shared_window.may_be_writing:
-        shared_window.page.goto("about:blank")
+    has_tabs = len(shared_window.page.context.pages) > 1
+    if has_tabs or shared_window.agent.has_asked_for_access or shared_window.may_be_writing:
+        shared_window.leave_all()
+    # A shell that took a batch would count as working for ten minutes.
+    (shared_window.agent.folder / ".agents" / "shell.json").unlink(missing_ok=True)
     shared_window.agent.call("annotate_clear", status="all")
     if shared_window.agent.has_asked_for_access:
         shared_window.refuse_all()
@@ -134,7 +135,7 @@ def show(shared_window, agent, write):
         return reviewer
 
     yield open_file
-    leave_files(shared_window)
+    shared_window.leave_all()
 
 
 @pytest.fixture

@@ -130,5 +130,5 @@ def test_a_note_is_kept_in_its_box_when_the_server_has_gone(theirs, site):
     for process in [*server.children(recursive=True), server]:
         process.kill()
     ours.keyboard.press("Enter")
-    expect(ours.panel.get_by_role("alert")).to_contain_text("The server does not answer", timeout=20_000)
+    expect(ours.alert("The server does not answer")).to_be_visible(timeout=20_000)
     expect(ours.note).to_have_value("Precious")

@@ -84,7 +84,7 @@ def test_a_folder_that_turns_unwritable_keeps_the_words_in_their_box(start_agent
     agent.folder.touch()
     reviewer.begin_pin("#save", "Precious")
     reviewer.keyboard.press("Control+Enter")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text("Not saved. Cannot write to")
+    expect(reviewer.alert("Not saved. Cannot write to")).to_be_visible()
     expect(reviewer.note).to_have_value("Precious")
     agent.folder.unlink()
     assert reviewer.save()["note"] == "Precious"
@@ -99,5 +99,5 @@ def test_a_drawing_past_the_limit_is_refused(visit, agent):
     )
     reviewer.take("Pencil")
     reviewer.stroke([(300, 200), (400, 300)])
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text("at most 20,000 points", timeout=30_000)
+    expect(reviewer.alert("at most 20,000 points")).to_be_visible(timeout=30_000)
     assert agent.marks == []

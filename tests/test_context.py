@@ -111,7 +111,7 @@ def test_the_editor_gets_the_line_as_an_argument(visit, write, editor, tmp_path,
     file.unlink()
     file.symlink_to(told)
     reviewer.press("Open in your editor")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text("not in the project")
+    expect(reviewer.alert("not in the project")).to_be_visible()
 
 
 def test_an_editor_that_is_missing_is_named(visit, write, editor):
@@ -119,7 +119,7 @@ def test_an_editor_that_is_missing_is_named(visit, write, editor):
     reviewer = visit(page)
     reviewer.begin_pin("#total", "Larger")
     reviewer.press("Open in your editor")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text(f"{editor} was not found")
+    expect(reviewer.alert(f"{editor} was not found")).to_be_visible()
     expect(reviewer.note).to_have_value("Larger")
 
 

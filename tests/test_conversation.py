@@ -29,7 +29,7 @@ def test_a_reply_is_unread_until_opened_and_its_answer_reaches_the_wait(taken, a
     agent.call("annotate_reply", mark_id=mark["id"], text="<b>Which</b> blue?")
     unread = reviewer.panel.get_by_label("1 unread")
     expect(unread).to_be_visible()
-    assert reviewer.on_page("function () { return this.querySelectorAll('.unread').length }") == 1
+    until(lambda: reviewer.on_page("function () { return this.querySelectorAll('.unread').length }") == 1)
     held = reviewer.pin("#cancel", "Not yet")
     waiting = agent.park()
     reviewer.open_thread(mark)

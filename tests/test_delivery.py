@@ -66,7 +66,7 @@ def test_after_one_repeat_the_panel_offers_resend(visit, agent):
     agent.call("annotate_wait")
     expect(reviewer.button("Resend")).to_have_count(0)
     agent.call("annotate_wait")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text(f"Batch {batch} is unconfirmed")
+    expect(reviewer.alert(f"Batch {batch} is unconfirmed")).to_be_visible()
     assert f"Never acknowledged: batch {batch}" in agent.call("annotate_wait", timeout_seconds=0).text
     waiting = agent.park()
     reviewer.press("Resend")

@@ -236,7 +236,7 @@ def test_marks_and_view_outlast_zoom_and_refresh(write, show):
 
 def test_a_broken_file_leaves_the_last_good_figure(write, show):
     reviewer = show(path := write("broken.svg", svg('<text id="word" y="50">first</text>')))
-    notice = reviewer.panel.get_by_role("alert").filter(has_text="cannot be shown")
+    notice = reviewer.alert("cannot be shown")
     path.write_text(svg("<g>")[:-9])
     expect(notice).to_contain_text("line 2", timeout=15_000)
     path.unlink()

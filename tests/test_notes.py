@@ -157,6 +157,6 @@ def test_a_file_that_cannot_be_a_reference_is_refused_with_the_words_kept(visit,
     ]:
         (file := tmp_path / f"{len(content)}.png").write_bytes(content)
         drop(reviewer, file)
-        expect(reviewer.panel.get_by_role("alert").filter(has_text=said)).to_be_visible()
+        expect(reviewer.alert(said)).to_be_visible()
     mark = reviewer.save()
     assert (mark["note"], mark["references"]) == ("Keep me", [])

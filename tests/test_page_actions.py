@@ -56,6 +56,7 @@ def test_the_reviewer_is_not_asked_to_help_with_the_agents_browser(driver, site,
     }.items():
         said = driver.refused("page_open", url=url)
         assert (cause in said, "reviewer" in said) == (True, False), said
+    assert "download" not in driver.call("page_open", url=site.page("Next")).text
 
 
 def test_each_kind_of_click_and_a_hover(drive):

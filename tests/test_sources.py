@@ -290,8 +290,9 @@ def test_a_wait_in_another_process_gets_every_line_of_a_drawing(visit, agent, si
         yield from (200, {}, map_of("app/button.js"))
 
     write("button.js", BUTTON)
+    write("page.html", page := "<!-- Shop -->\n<button id='first'>A longer label</button>\n")
     site.responses["/second.map"] = slow_map()
-    reviewer = visit(f"<button id='first'>A longer label</button>{loading(bundle(site, '/second.map'))}")
+    reviewer = visit(page + loading(bundle(site, "/second.map")))
     reviewer.take("Pencil")
     reviewer.stroke(reviewer.ring_around("#first", "text=Buy", slack=1.5))
     until(asked.is_set)
@@ -299,8 +300,11 @@ def test_a_wait_in_another_process_gets_every_line_of_a_drawing(visit, agent, si
     first, _ = agent.marks[0]["elements"]
     # By these, the other process would take the look-up for ended.
     assert (first["selector"], "styles" in first) == ("#first", False)
+    write("page.html", f"\n{page}")
+    assert place_of(agent.current(agent.marks[0])["elements"][0]) == "app/page.html:3?"
     gate.set()
-    assert "`app/button.js:2`" in agent.shell("wait").stdout
+    [mark] = json.loads(agent.shell("wait", "--json").stdout)["marks"]
+    assert [place_of(each) for each in mark["elements"]] == ["app/page.html:3?", "app/button.js:2"]
 
 
 def test_long_paths_and_ties_keep_a_pin_within_its_bytes(visit, agent, write):

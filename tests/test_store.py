@@ -101,7 +101,8 @@ def test_a_damaged_store_is_set_aside_and_the_last_good_copy_used(store, tmp_pat
     assert aside.read_bytes() == damaged
     assert f"is kept as {aside.name}. The last good copy is in use, with 2 marks." in done.stderr
     assert notes_in(done.stdout) == ["Café", "Second"]
-    assert command_line("wait", cwd=tmp_path).stderr == ""
+    again = command_line("wait", cwd=tmp_path)
+    assert (notes_in(again.stdout), again.stderr) == (["Café", "Second"], "")
 
 
 def test_damage_with_no_good_copy_reuses_no_number(store, tmp_path):
@@ -124,7 +125,7 @@ def test_reviewer_and_agent_both_hear_of_damage(visit, agent):
     reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save")
     (agent.folder / "store.json").write_text("{")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text("store.json was damaged")
+    expect(reviewer.alert("store.json was damaged")).to_be_visible()
     assert "store.json was damaged" in agent.call("annotate_list").text
     assert agent.marks == [mark]
 
@@ -137,7 +138,8 @@ def test_a_store_that_is_not_ours_is_left_untouched(start_agent):
         ('{"version": 1, "annotations": [{"id": 1}]}', "another program's"),
         ("[]", "another program's"),
     ]:
-        (agent.folder / "store.json").write_text(content)
+        (whole := agent.project / "whole.json").write_text(content)
+        whole.replace(agent.folder / "store.json")
         for tool in ("annotate_open", "annotate_wait", "annotate_clear"):
             assert said in agent.refused(tool)
         assert [path.read_text() for path in agent.folder.iterdir()] == [content]
@@ -153,7 +155,7 @@ def test_a_full_disk_is_shown_with_the_words_kept_and_the_store_whole(visit, age
     resources.callback(limit, limit((500, resource.RLIM_INFINITY)))
     reviewer.begin_pin("#cancel", "Precious")
     reviewer.keyboard.press("Control+Enter")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text("Not saved. Cannot write to")
+    expect(reviewer.alert("Not saved. Cannot write to")).to_be_visible()
     expect(reviewer.note).to_have_value("Precious")
     assert agent.marks == [first]
     resources.close()
@@ -166,7 +168,7 @@ def test_a_mark_past_the_limit_is_refused_with_its_words_kept(start_agent, join)
     reviewer = join(agent, BUTTONS)
     reviewer.begin_pin("#save", "One too many")
     reviewer.keyboard.press("Enter")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text("at most 10,000 marks", timeout=30_000)
+    expect(reviewer.alert("at most 10,000 marks")).to_be_visible(timeout=30_000)
     agent.call("annotate_clear")
     assert reviewer.save()["note"] == "One too many"
 

@@ -103,6 +103,8 @@ def test_keys_typed_straight_after_the_click_all_land(visit):
 
 def test_keys_that_outrun_even_the_taking_of_the_tool_all_land(visit):
     reviewer = visit(BUTTONS)
+    reviewer.open_list()
+    reviewer.click("h1")
     reviewer.hold_messages()
     reviewer.keyboard.press("Alt+C")
     reviewer.mouse.click(*reviewer.point("#save"))
@@ -206,7 +208,7 @@ def test_a_note_past_the_limit_is_refused_with_its_words_kept(visit, agent):
     reviewer = visit(BUTTONS)
     reviewer.begin_pin("#save", "x" * 20_001)
     reviewer.keyboard.press("Enter")
-    expect(reviewer.panel.get_by_role("alert")).to_contain_text("at most 20,000 characters")
+    expect(reviewer.alert("at most 20,000 characters")).to_be_visible()
     expect(reviewer.note).to_be_focused()
     assert agent.marks == []
     reviewer.keyboard.press("Backspace")

@@ -172,7 +172,7 @@ def test_a_browser_that_is_slow_to_end_is_left_to_save_its_logins(start_agent, j
     reviewer = join(agent, f"{site.page(LOGIN)}?sign-in")
     [driver] = (server := agent.process()).children()
     [keeper] = [
-        each for each in driver.children(recursive=True) if "NetworkService" in " ".join(each.cmdline())
+        each for each in agent.browser_processes() if "NetworkService" in " ".join(each.info["cmdline"])
     ]
     waiting = agent.park()
     # The keeper of cookies is slow, and the server hears of the end only once the browser has stopped answering.

@@ -2,7 +2,6 @@ import runpy
 from contextlib import chdir
 
 from tests.harness.reviewer import Reviewer
-from tests.harness.waiting import until
 
 
 def svg(content, root='viewBox="0 0 400 300"'):
@@ -20,14 +19,6 @@ def tab_showing(window, name):
     reviewer = Reviewer(page, window.agent)
     reviewer.come_to_front()
     return reviewer
-
-
-def leave_files(window):
-    """Until the server too knows that the shared window is one blank tab again."""
-    window.page.goto("about:blank")
-    for page in window.page.context.pages[1:]:
-        page.close()
-    until(lambda: "blank tab" in window.agent.start("annotate_open").result(60).text)
 
 
 def pin_at(reviewer, point, words="Change this"):

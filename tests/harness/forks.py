@@ -5,6 +5,7 @@ The fork is a process of its own, with its own folder, environment and streams.
 
 import multiprocessing
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -34,7 +35,7 @@ def can_fork(environment):
 def forked(function, *arguments):
     processes = multiprocessing.get_context("forkserver")
     # A fork would load pytest, as the main module, if it were not there.
-    processes.set_forkserver_preload(["pytest", __name__, "tests.harness.preloaded"])
+    processes.set_forkserver_preload(["pytest", "tests.harness.preloaded", __name__])
     process = processes.Process(target=function, args=arguments)
     process.start()
     try:
@@ -49,6 +50,7 @@ def forked_command(arguments, cwd, environment):
         output, errors = Path(folder, "output"), Path(folder, "errors")
         with forked(_run, arguments, cwd, environment, {1: output, 2: errors}) as process:
             process.join(90)
+            assert process.exitcode is not None, "The command did not end."
         said = (each.read_text(encoding="utf-8") for each in (output, errors))
         return subprocess.CompletedProcess(arguments, process.exitcode, *said)
 
@@ -64,6 +66,7 @@ def forked_server(arguments, cwd, environment):
         finally:
             ours.close()
             process.join(20)
+        assert process.exitcode in (0, -signal.SIGKILL), "The server did not end cleanly with its input."
 
 
 def _run(arguments, cwd, environment, streams):

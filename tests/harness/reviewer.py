@@ -96,6 +96,10 @@ class Reviewer:
     def button(self, name):
         return self.panel.get_by_role("button", name=re.compile(f"^{name}"))
 
+    def alert(self, words):
+        """There may be another, that the agent of an earlier test has stopped listening."""
+        return self.panel.get_by_role("alert").filter(has_text=words)
+
     def box(self, target):
         # Playwright loads 340 KB of script into each document that it is asked to search.
         plain = isinstance(target, str) and self.page.evaluate(_BOX_OF_ONLY_MATCH, target)
@@ -118,8 +122,12 @@ class Reviewer:
         """Something in the panel, or a button by its name. It takes the pointer a moment after it shows."""
         control = self.button(control) if isinstance(control, str) else control
         expect(control).to_be_visible()
-        pointed_at = control.and_(self.panel.locator(":hover"))
-        until(lambda: self.mouse.move(*self.point(control, **place), steps=2) or pointed_at.count())
+
+        def is_pointed_at():
+            self.mouse.move(*self.point(control, **place), steps=2)
+            return control.evaluate("(control) => control.matches(`${control.localName}:hover`)")
+
+        until(is_pointed_at)
         self.mouse.down()
         self.mouse.up()
 
@@ -218,6 +226,13 @@ class Reviewer:
         expect(there.button("Comment")).to_be_visible()
         there.come_to_front()
         return there
+
+    def leave_all(self):
+        """Until the server too knows that the window is one blank tab again."""
+        self.page.goto("about:blank")
+        for page in self.page.context.pages[1:]:
+            page.close()
+        until(lambda: "blank tab" in self.agent.start("annotate_open").result(60).text)
 
     def draw(self, points, words="", tool="Pencil"):
         self.take(tool)
