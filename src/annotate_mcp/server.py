@@ -1,5 +1,6 @@
 """The MCP server."""
 
+from contextlib import suppress
 from importlib.metadata import version
 
 from mcp.server.mcpserver.prompts import Prompt
@@ -60,6 +61,8 @@ async def serve(settings: Settings, http_port: int | None) -> None:
     async with open_session(settings) as session:
         server = server_for(session, settings)
         if http_port is None:
-            await server.run_stdio_async()
+            # A client that quits during a wait is not there for its answer.
+            with suppress(ConnectionError):
+                await server.run_stdio_async()
         else:
             await serve_http(server, http_port, settings)
