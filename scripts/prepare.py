@@ -11,6 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".tools"
 
+Results = dict[str, subprocess.CompletedProcess[bytes]]
+
 _HAS_BROWSER = """
 import sys
 from playwright.sync_api import Error, sync_playwright
@@ -42,16 +44,19 @@ def run(*command: str) -> None:
         sys.exit(code)
 
 
-def run_side_by_side(commands: dict[str, tuple[str, ...]]) -> None:
-    """Each one's output is shown whole, under its title. All are run, even if one fails."""
+def side_by_side(commands: dict[str, tuple[str, ...]]) -> Results:
+    """All are run, even if one fails."""
     with ThreadPoolExecutor(len(commands)) as pool:
         start = partial(subprocess.run, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        failed = []
-        for title, done in zip(commands, pool.map(start, commands.values()), strict=True):
-            say(title)
-            sys.stderr.buffer.write(done.stdout)
-            failed += [title] if done.returncode else []
-    if failed:
+        return dict(zip(commands, pool.map(start, commands.values()), strict=True))
+
+
+def report(results: Results) -> None:
+    """Shows each one's output whole, under its title, and exits if any failed."""
+    for title, done in results.items():
+        say(title)
+        sys.stderr.buffer.write(done.stdout)
+    if failed := [title for title, done in results.items() if done.returncode]:
         sys.exit(f"Failed: {', '.join(failed)}")
 
 
