@@ -1,12 +1,15 @@
 """The Review button, its two tabs, and what they say of the agent."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
 
+from annotate_mcp.session import open_session
+from annotate_mcp.settings import Settings
 from tests.harness import stores
-from tests.harness.waiting import until
+from tests.harness.waiting import run, until
 from tests.samples import BUTTONS
 
 
@@ -129,25 +132,24 @@ def test_a_resolved_mark_looks_resolved_and_shows_the_agents_note(visit, agent):
 
 
 def test_the_panel_tells_what_the_agent_is_doing(start_agent, join):
-    agent = start_agent()
-    reviewer = join(agent, BUTTONS)
+    agent, windows_own = start_agent(), start_agent()
+    reviewer = join(windows_own, BUTTONS)
     status = reviewer.open_list().get_by_role("status")
     warning = reviewer.panel.get_by_role("alert")
     expect(status).to_have_text("The agent is asleep. To wake it, tell it to call annotate_wait.")
     expect(warning).to_have_count(0)
 
+    mark = reviewer.pin("#save")
     waiting = agent.park()
     expect(status).to_have_count(0)
-    mark = reviewer.pin("#save")
     reviewer.send()
     waiting.result(10)
     expect(status).to_have_text("The agent is working.")
     agent.call("annotate_resolve", ids=[mark["id"]])
     expect(status).to_have_count(0)
 
-    # The gap between two parks does not show, but a listener that stays away does.
-    agent.park().cancel()
-    expect(warning).to_contain_text("The agent has stopped listening", timeout=40_000)
+    agent.process().kill()
+    expect(warning).to_contain_text("The agent has stopped listening")
     expect(status).to_contain_text("asleep")
     reviewer.press("Dismiss")
     reviewer.pin("#cancel")
@@ -159,8 +161,24 @@ def test_the_panel_tells_what_the_agent_is_doing(start_agent, join):
     reviewer.press("Send")
     expect(reviewer.panel.get_by_role("alert")).to_contain_text("Sent 1 mark. The agent is asleep.")
     until(lambda: "Cancel" in (agent.folder / "inbox.md").read_text(encoding="utf-8"))
-    agent.call("annotate_wait")
+    windows_own.call("annotate_wait")
     expect(reviewer.panel.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_gap_between_two_waits_does_not_show_but_an_agent_that_stays_away_does(tmp_path, monkeypatch):
+    """In this process, whose clock can be put forward."""
+
+    async def states_after_a_wait():
+        async with open_session(Settings(project=tmp_path, dir=None)) as session:
+            await session.wait(0)
+            ended, states = time.time(), []
+            for seconds in (25, 31):
+                monkeypatch.setattr(time, "time", lambda now=ended + seconds: now)
+                session.presence.refresh()
+                states.append(session.presence.state)
+            return states
+
+    assert run(states_after_a_wait) == ["listening", "asleep"]
 
 
 def test_nothing_is_clipped_at_360_pixels(visit):

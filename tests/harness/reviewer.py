@@ -18,6 +18,7 @@ _BOX_OF_ONLY_MATCH = """(selector) => {
         return matches.length === 1 && matches[0].checkVisibility() && matches[0].getBoundingClientRect().toJSON();
     } catch {}
 }"""
+_IS_IN_NOTE = "document.hasFocus() && document.activeElement.ariaLabel === 'Note'"
 _AFTER_WAITING_MESSAGES = """new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve();
@@ -67,6 +68,15 @@ class Reviewer:
                 frames = self.page.main_frame.child_frames
                 self._panel = next((each for each in frames if each.title() == "Annotate"), None)
         return self._panel
+
+    def _until_in_panel(self, expression):
+        """For the steps of every test. Playwright would load 340 KB of script into the panel to search it."""
+
+        def holds():
+            with suppress(Error):
+                return (self._panel_now() or self.panel).evaluate(expression)
+
+        until(holds)
 
     @property
     def may_be_writing(self):
@@ -133,8 +143,8 @@ class Reviewer:
 
     def take(self, tool):
         self.keyboard.press("Alt+X" if tool == "Erase" else f"Alt+{tool[0]}")
-        expect(self.button(tool)).to_have_attribute("aria-pressed", "true")
-        self.until(lambda: self.tool == tool.lower())
+        self._until_in_panel(f"!!document.querySelector('[aria-label={tool}][aria-pressed=true]')")
+        until(lambda: self.tool == tool.lower())
 
     def let_panel_hear(self):
         """The browser puts a key ahead of the page side's messages. No hand is quick enough for that to show."""
@@ -154,7 +164,7 @@ class Reviewer:
         self.until(lambda: not self.tool)
 
     def write(self, words):
-        expect(self.note).to_be_focused()
+        self._until_in_panel(_IS_IN_NOTE)
         self.keyboard.insert_text(words)
 
     def save(self, key="Enter"):
@@ -196,7 +206,7 @@ class Reviewer:
     def stroke(self, points):
         self.drag(points)
         self.let_panel_hear()
-        expect(self.note).to_be_focused()
+        self._until_in_panel(_IS_IN_NOTE)
 
     def reopen(self, mark, field=None):
         """Click a stored mark's number."""

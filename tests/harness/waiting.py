@@ -5,10 +5,11 @@ from anyio.from_thread import start_blocking_portal
 
 def until(condition, seconds=10):
     """Return the condition's first true value."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.005
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still {value!r} after {seconds} s"
-        time.sleep(0.02)
+        time.sleep(pause)
+        pause = min(pause * 1.3, 0.05)
     return value
 
 
