@@ -214,6 +214,9 @@ class Reviewer:
         self.mouse.down()
         self.mouse.up()
         expect(field or self.note).to_be_focused()
+        # The box goes to the mark once the page side has heard which is open, and has said where that is.
+        self.page.evaluate(_AFTER_WAITING_MESSAGES)
+        self.let_panel_hear()
 
     def open_thread(self, mark):
         self.reopen(mark, self.reply)
