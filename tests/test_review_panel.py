@@ -132,8 +132,8 @@ def test_a_resolved_mark_looks_resolved_and_shows_the_agents_note(visit, agent):
 
 
 def test_the_panel_tells_what_the_agent_is_doing(start_agent, join):
-    agent, windows_own = start_agent(), start_agent()
-    reviewer = join(windows_own, BUTTONS)
+    # The window is another server's, so that it outlives the agent.
+    agent, reviewer = start_agent(), join(start_agent(), BUTTONS)
     status = reviewer.open_list().get_by_role("status")
     warning = reviewer.panel.get_by_role("alert")
     expect(status).to_have_text("The agent is asleep. To wake it, tell it to call annotate_wait.")
@@ -161,8 +161,15 @@ def test_the_panel_tells_what_the_agent_is_doing(start_agent, join):
     reviewer.press("Send")
     expect(reviewer.panel.get_by_role("alert")).to_contain_text("Sent 1 mark. The agent is asleep.")
     until(lambda: "Cancel" in (agent.folder / "inbox.md").read_text(encoding="utf-8"))
-    windows_own.call("annotate_wait")
+    (agent := start_agent()).call("annotate_wait")
     expect(reviewer.panel.get_by_role("alert")).to_have_count(0)
+
+    # That it has gone again matters less than an error.
+    (agent.folder / "store.json").write_text("{")
+    expect(reviewer.alert("store.json was damaged")).to_be_visible()
+    agent.process().kill()
+    expect(reviewer.open_list().get_by_role("status")).to_contain_text("asleep")
+    expect(reviewer.alert("store.json was damaged")).to_be_visible()
 
 
 def test_the_gap_between_two_waits_does_not_show_but_an_agent_that_stays_away_does(tmp_path, monkeypatch):

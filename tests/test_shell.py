@@ -1,6 +1,7 @@
 """The review with no MCP client."""
 
 import json
+import subprocess
 from types import SimpleNamespace
 
 import pytest
@@ -84,6 +85,8 @@ def test_the_exit_status_says_what_happened(shell, tmp_path, arguments, status, 
 
 def test_peek_blocks_until_a_batch_is_queued_and_takes_nothing(tmp_path, folder, shell):
     with running("wait", "--peek", cwd=tmp_path) as peek:
+        with pytest.raises(subprocess.TimeoutExpired):
+            peek.wait(1)
         stores.send(folder, "Wake up")
         assert (peek.wait(20), "batch 1" in peek.stdout.read()) == (0, True)
     taken = json.loads(shell("wait", "--json").stdout)

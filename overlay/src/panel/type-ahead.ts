@@ -33,11 +33,7 @@ export class TypeAhead {
     if (!this.#held.length && (!mayBeEarly || shortcutOf(event))) return false;
     // The answer comes after any mark that is on its way.
     if (!this.#held.length) this.#controls.page.send({ type: "ping" });
-    if (isInTextField(event)) {
-      event.preventDefault();
-      // Or the note box would close at an Enter, ahead of the words before it.
-      event.stopPropagation();
-    }
+    if (isInTextField(event)) event.preventDefault();
     this.#held.push(event);
     return true;
   }
