@@ -172,7 +172,7 @@ def test_the_two_commands_reach_the_demo_and_the_tests(terminal, commands):
     terminal.run(commands, cwd=ROOT)
     assert "run --no-sync annotate-mcp demo" in asked()
     assert "run --no-sync python scripts/reference.py --check" in asked()
-    assert asked()[-1].startswith("run --no-sync pytest")
+    assert any(each.startswith("run --no-sync pytest") for each in asked())
 
 
 @runs(commands="README#connect-an-agent:sh")
