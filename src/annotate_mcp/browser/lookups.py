@@ -12,6 +12,7 @@ lazy from playwright.async_api import Error
 
 from annotate_mcp import urls
 from annotate_mcp.access import Access
+from annotate_mcp.browser.afterwork import Afterwork
 from annotate_mcp.browser.problems import Problems, summary
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.review import Store
@@ -62,7 +63,7 @@ class Lookups:
         self._project: Project | None = None
         self._documents: dict[Tab, _Document] = {}
         self._problems: dict[str, Problems] = {}
-        self._unstored: dict[int, anyio.Event] = {}
+        self._storing = Afterwork(tasks, _FINISH_SECONDS)
 
     def start(self, tab: Tab, placement: Placement) -> Lookup:
         file = tab.file
@@ -93,15 +94,13 @@ class Lookups:
             self._tasks.start_soon(self._close, document.inspector)
 
     def store_soon(self, mark: Mark, lookup: Lookup) -> None:
-        self._unstored[mark.id] = stored = anyio.Event()
-        self._tasks.start_soon(self._store_findings, mark, lookup, stored)
+        """Add what is still to be found to a mark that was just made from `lookup.found`."""
+        if not lookup.done.is_set():
+            self._storing.start(mark.id, lambda: self._store_findings(mark, lookup))
 
     async def finish(self, ids: Iterable[int]) -> None:
         """Give the look-ups of those marks a moment to be stored."""
-        with anyio.move_on_after(_FINISH_SECONDS):
-            for mark_id in ids:
-                if unstored := self._unstored.get(mark_id):
-                    await unstored.wait()
+        await self._storing.finish(ids)
 
     def follow_edits(self) -> None:
         """Move the lines of marks to where their files now have them."""
@@ -173,25 +172,16 @@ class Lookups:
             document.under_way.remove(lookup.scope)
             lookup.done.set()
 
-    async def _store_findings(self, mark: Mark, lookup: Lookup, stored: anyio.Event) -> None:
+    async def _store_findings(self, mark: Mark, lookup: Lookup) -> None:
+        await lookup.done.wait()
+        followed = self._follower()
         try:
-            await lookup.done.wait()
-            followed = self._follower()
             elements = [_with_sources(each, followed) for each in lookup.found.elements]
-            if elements != mark.elements:
-                with self._store.edit() as state:
-                    # Unless it was erased or dragged away meanwhile.
-                    state.put(
-                        each.model_copy(update={"elements": elements})
-                        for each in state.marks
-                        if (each.id, each.anchor) == (mark.id, mark.anchor)
-                    )
+            with self._store.edit() as state:
+                if stored := state.still_in_place(mark):
+                    state.put([stored.model_copy(update={"elements": elements})])
         except AnnotateError as error:
             logger.warning("Mark %d has no source. %s", mark.id, error)
-        finally:
-            stored.set()
-            if self._unstored.get(mark.id) is stored:
-                del self._unstored[mark.id]
 
 
 class _Document:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import anyio
 from anyio.abc import TaskGroup
 
+from annotate_mcp.browser.afterwork import Afterwork
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
 from annotate_mcp.review import Publisher, Store
@@ -33,7 +34,7 @@ class Shots:
         self._store = store
         self._publisher = publisher
         self._tasks = tasks
-        self._unfinished: dict[int, anyio.Event] = {}
+        self._storing = Afterwork(tasks, _FINISH_SECONDS)
 
     async def fill(self, capture: Capture, tab: Tab, area: Box) -> None:
         """Returns once the tab is captured. Decoding goes on while the reviewer types."""
@@ -46,15 +47,11 @@ class Shots:
         self._tasks.start_soon(_decode, png if tab.loads == loads else None, area, capture)
 
     def store_soon(self, mark: Mark, capture: Capture) -> None:
-        self._unfinished[mark.id] = stored = anyio.Event()
-        self._tasks.start_soon(self._store_shots, mark, capture, stored)
+        self._storing.start(mark.id, lambda: self._store_shots(mark, capture))
 
     async def finish(self, ids: Iterable[int] | None = None) -> None:
         """Give the shots of those marks, or of all, a moment to be stored."""
-        with anyio.move_on_after(_FINISH_SECONDS):
-            for mark_id in list(self._unfinished if ids is None else ids):
-                if unfinished := self._unfinished.get(mark_id):
-                    await unfinished.wait()
+        await self._storing.finish(ids)
 
     async def finish_elsewhere(self, batch: Batch) -> None:
         """The same, and for look-ups, for a batch from another process. Its time is in whole seconds."""
@@ -70,25 +67,18 @@ class Shots:
             while not is_ready():  # noqa: ASYNC110
                 await anyio.sleep(0.02)
 
-    async def _store_shots(self, mark: Mark, capture: Capture, stored: anyio.Event) -> None:
+    async def _store_shots(self, mark: Mark, capture: Capture) -> None:
         try:
             await capture.done.wait()
             if capture.picture:
                 clean, inked = await anyio.to_thread.run_sync(ink.shots, capture.picture, mark)
-                # Unless it was erased or dragged away meanwhile.
-                if any(
-                    (other.id, other.anchor) == (mark.id, mark.anchor) for other in self._store.read().marks
-                ):
+                if self._store.read().still_in_place(mark):
                     self._store.write(self._store.shot(mark.id, inked=False), clean)
                     self._store.write(self._store.shot(mark.id), inked)
                     self._publisher.shot_added()
         except Exception:
             # The note is safe already, and an error that left this task would end the server.
             logger.exception("Mark %d has no shot.", mark.id)
-        finally:
-            stored.set()
-            if self._unfinished.get(mark.id) is stored:
-                del self._unfinished[mark.id]
 
 
 async def _decode(png: bytes | None, area: Box, capture: Capture) -> None:

@@ -355,6 +355,10 @@ class State(BaseModel, extra="allow", defer_build=True):
         groups = {mark.group for mark in self.marks if mark.id in wanted} - {None}
         return [mark for mark in self.marks if mark.id in wanted or mark.group in groups]
 
+    def still_in_place(self, mark: Mark) -> Mark | None:
+        """That mark as it is now, unless it has been erased or dragged away."""
+        return next((each for each in self.marks if (each.id, each.anchor) == (mark.id, mark.anchor)), None)
+
     def put(self, changed: Iterable[Mark]) -> None:
         by_id = {mark.id: mark for mark in (*self.marks, *changed)}
         self.marks = sorted(by_id.values(), key=lambda mark: mark.id)
