@@ -14,8 +14,8 @@ from playwright.sync_api import sync_playwright
 from tests.harness.agent import server_environment
 from tests.harness.display import private_display
 from tests.harness.node import npm
-from tests.harness.reviewer import reviewer_at
 from tests.harness.site import serving
+from tests.harness.windows import reviewer_at
 from tests.samples import BUTTONS
 
 PACKAGES = ["@modelcontextprotocol/inspector@2.19.0", "@modelcontextprotocol/client@2.6.0"]

@@ -12,8 +12,8 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
-from tests.harness.reviewer import reviewer_at
 from tests.harness.site import serving
+from tests.harness.windows import reviewer_at
 
 GRID = "<p style='margin:0;line-height:90px'>A line to mark</p>" * 6
 

@@ -14,8 +14,8 @@ from annotate_mcp.settings import Settings
 from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
 from tests.harness.node import npm
-from tests.harness.reviewer import reviewer_at
 from tests.harness.site import serving
+from tests.harness.windows import reviewer_at
 
 
 def browser_path():

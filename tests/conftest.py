@@ -11,9 +11,9 @@ from tests.harness.agent import connected_agent
 from tests.harness.display import private_display
 from tests.harness.driver import Driver
 from tests.harness.figures import tab_showing
-from tests.harness.reviewer import SIZE, review_window, reviewer_at
 from tests.harness.site import serving
 from tests.harness.studio import Folder
+from tests.harness.windows import SIZE, review_window, reviewer_at
 
 
 @pytest.fixture(scope="session", autouse=True)

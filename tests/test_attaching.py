@@ -9,8 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.agent import OFFLINE
-from tests.harness.reviewer import Reviewer, reviewer_at
+from tests.harness.reviewer import Reviewer
 from tests.harness.waiting import until
+from tests.harness.windows import reviewer_at
 from tests.samples import BUTTONS
 
 

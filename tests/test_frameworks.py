@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.dev_server import VITE, dev_server
-from tests.harness.reviewer import review_window
 from tests.harness.sources import line_of, place_of
+from tests.harness.windows import review_window
 
 APPS = Path(__file__).with_name("apps")
 

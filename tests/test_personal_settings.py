@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 
 from tests.harness.agent import profile_of
 from tests.harness.pixels import ACCENT, extent, is_near
-from tests.harness.reviewer import review_window
 from tests.harness.waiting import until
+from tests.harness.windows import review_window
 from tests.samples import BUTTONS
 
 ZOOM = 1.5

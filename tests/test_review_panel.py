@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from annotate_mcp.session import open_session
 from annotate_mcp.settings import Settings
 from tests.harness import stores
+from tests.harness.messages import held_from
 from tests.harness.waiting import run, until
 from tests.samples import BUTTONS
 
@@ -100,16 +101,14 @@ def test_a_chord_whose_key_is_never_let_go_as_on_a_mac_asks_for_a_second_press(
     reviewer.pin("#save")
     reviewer.keyboard.press("Escape")
     reviewer.until(lambda: reviewer.page.evaluate("document.activeElement === document.body"))
-    reviewer.hold_messages()
-    for key in ("Meta", "Enter"):
-        reviewer.keyboard.down(key)
-        resources.callback(reviewer.keyboard.up, key)
-    reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus() && held.length"))
-    if first == "the key":
-        reviewer.keyboard.up("Meta")
-        reviewer.deliver_messages()
-    else:
-        reviewer.deliver_messages()
+    with held_from(reviewer.panel):
+        for key in ("Meta", "Enter"):
+            reviewer.keyboard.down(key)
+            resources.callback(reviewer.keyboard.up, key)
+        reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus() && held.length"))
+        if first == "the key":
+            reviewer.keyboard.up("Meta")
+    if first != "the key":
         reviewer.keyboard.up("Meta")
     expect(reviewer.panel.get_by_role("status")).to_contain_text("once more to send")
     assert agent.field("status") == ["draft"]

@@ -13,8 +13,8 @@ from PIL import Image
 from annotate_mcp.clients import park_seconds
 from tests.harness import stores
 from tests.harness.agent import command_line, server_environment
-from tests.harness.reviewer import reviewer_at
 from tests.harness.waiting import until
+from tests.harness.windows import reviewer_at
 
 ROOT = Path(__file__).parents[1]
 

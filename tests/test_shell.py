@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from tests.harness import stores
 from tests.harness.agent import command_line, running
-from tests.harness.reviewer import reviewer_at
 from tests.harness.waiting import until
+from tests.harness.windows import reviewer_at
 from tests.samples import BUTTONS
 
 

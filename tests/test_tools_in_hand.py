@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.messages import held_from, let_hear
 from tests.harness.pixels import ACCENT, is_near
 from tests.harness.waiting import until
 from tests.samples import BUTTONS
@@ -105,13 +106,26 @@ def test_keys_that_outrun_even_the_taking_of_the_tool_all_land(visit):
     reviewer = visit(BUTTONS)
     reviewer.open_list()
     reviewer.click("h1")
-    reviewer.hold_messages()
-    reviewer.keyboard.press("Alt+C")
-    reviewer.mouse.click(*reviewer.point("#save"))
-    reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus()"))
-    reviewer.keyboard.type("early")
-    reviewer.deliver_messages()
+    with held_from(reviewer.panel):
+        reviewer.keyboard.press("Alt+C")
+        reviewer.mouse.click(*reviewer.point("#save"))
+        reviewer.until(lambda: reviewer.panel.evaluate("document.hasFocus()"))
+        reviewer.keyboard.type("early")
     expect(reviewer.note).to_have_value("early")
+
+
+def test_a_tool_stays_in_hand_through_news_from_a_panel_that_has_yet_to_hear_of_it(visit, agent):
+    reviewer = visit(BUTTONS)
+    reviewer.pin("#cancel")
+    reviewer.put_down()
+    reviewer.click("h1")
+    with held_from(reviewer.panel):
+        reviewer.keyboard.press("Alt+C")
+        reviewer.forget(*agent.marks)
+        let_hear(reviewer.page)
+        assert reviewer.tool == "comment"
+    expect(reviewer.button("Comment")).to_have_attribute("aria-pressed", "true")
+    reviewer.put_down()
 
 
 def test_clicking_on_saves_the_open_note(visit, agent):

@@ -85,6 +85,8 @@ export type FromPage =
 
 export type FromPanel =
   | { type: "mode"; mode: Mode }
+  /** Any mode that the shortcut led to has come before this. */
+  | { type: "heard"; shortcut: Shortcut }
   | { type: "shapes"; shapes: ShownShape[] }
   | { type: "regions"; boxes: Box[] }
   | { type: "pass"; isOn: boolean }

@@ -2,15 +2,13 @@ import base64
 import io
 import math
 import re
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from PIL import Image
 from playwright.sync_api import Error, expect
 
-from tests.harness.agent import connected_agent
+from tests.harness.messages import let_hear
 from tests.harness.waiting import until
-
-SIZE = {"width": 1000, "height": 700}
 
 _BOX_OF_ONLY_MATCH = """(selector) => {
     try {
@@ -19,23 +17,6 @@ _BOX_OF_ONLY_MATCH = """(selector) => {
     } catch {}
 }"""
 _IS_IN_NOTE = "document.hasFocus() && document.activeElement.ariaLabel === 'Note'"
-_AFTER_WAITING_MESSAGES = """new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve();
-    port2.postMessage(0);
-})"""
-_HOLD_MESSAGES = """() => {
-    const usual = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data");
-    window.held = [];
-    Object.defineProperty(MessageEvent.prototype, "data", {
-        get() { held.push([this.target, usual.get.call(this)]) },
-    });
-    window.deliver = () => {
-        Object.defineProperty(MessageEvent.prototype, "data", usual);
-        for (const [port, data] of held) setTimeout(() => port.dispatchEvent(new MessageEvent("message", { data })));
-        return new Promise((resolve) => setTimeout(resolve));
-    };
-}"""
 
 
 class Reviewer:
@@ -84,6 +65,7 @@ class Reviewer:
             self.page.title()
             if panel := self._panel_now():
                 return panel.evaluate("document.querySelector('textarea') !== null")
+            return self.url != "about:blank"
         return True
 
     @property
@@ -150,14 +132,7 @@ class Reviewer:
         """The browser puts a key ahead of the page side's messages. No hand is quick enough for that to show."""
         with suppress(Error):
             if panel := self._panel_now():
-                panel.evaluate(_AFTER_WAITING_MESSAGES)
-
-    def hold_messages(self):
-        """As on a busy machine, the panel hears keys, and not yet what the page side says."""
-        self.panel.evaluate(_HOLD_MESSAGES)
-
-    def deliver_messages(self):
-        self.panel.evaluate("deliver()")
+                let_hear(panel)
 
     def put_down(self):
         self.keyboard.press("Escape")
@@ -215,7 +190,7 @@ class Reviewer:
         self.mouse.up()
         expect(field or self.note).to_be_focused()
         # The box goes to the mark once the page side has heard which is open, and has said where that is.
-        self.page.evaluate(_AFTER_WAITING_MESSAGES)
+        let_hear(self.page)
         self.let_panel_hear()
 
     def open_thread(self, mark):
@@ -341,25 +316,3 @@ class Reviewer:
 
     def sees_at(self, mark, point):
         self.until(lambda: math.dist(self.look_of(mark)["centre"], point) <= 2)
-
-
-@contextmanager
-def reviewer_at(playwright, agent):
-    """Join the window that the agent has opened, changing none of its settings."""
-    port = (agent.profile / "DevToolsActivePort").read_text().split()[0]
-    browser = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}", no_defaults=True)
-    try:
-        [context] = browser.contexts
-        context.on("dialog", lambda _dialog: None)
-        yield Reviewer(context.pages[0], agent)
-    finally:
-        browser.close()
-
-
-@contextmanager
-def review_window(playwright, project, environment, browser_args=()):
-    """Start a server, have it open its window, and join that."""
-    with connected_agent(project, environment, browser_args) as agent:
-        agent.call("annotate_open", **SIZE)
-        with reviewer_at(playwright, agent) as reviewer:
-            yield reviewer

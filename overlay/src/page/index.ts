@@ -12,7 +12,10 @@ export function startPageSide(secrets: Secrets): void {
   // Worked out now, while the built-ins are still the browser's.
   const password = isTop ? "" : passwordFor(origin, secrets.frames);
   const link = new PanelLink({
-    connected: () => frames.inviteAll(),
+    connected: () => {
+      overlay?.meetPanel();
+      frames.inviteAll();
+    },
     receive: (message) => overlay?.receive(message),
   });
   const frames = new Frames(link, (port) => !isTop && link.consider(port, password));

@@ -50,6 +50,8 @@ export class Overlay {
   readonly #toolSheet = new ToolSheet();
   readonly #stillness = new Stillness();
   #mode = AT_REST;
+  /** A tool that was taken here. Until the panel has heard of it, the modes that it sends are out of date. */
+  #unheardOf: ToolName | null = null;
 
   constructor(link: PanelLink, frames: Frames, onPanelFrame: ((frame: HTMLIFrameElement) => void) | null) {
     const host = new Host(onPanelFrame);
@@ -100,7 +102,10 @@ export class Overlay {
     if (!this.#link.isConnected || (["escape", "send", "undo"].includes(shortcut) && !isOurs)) return false;
     this.#link.send({ type: "shortcut", shortcut });
     // Taken at once, so that the page hears no blur and the very next click is already a mark.
-    if (isMarkingTool(shortcut)) this.#setMode({ ...this.#mode, tool: shortcut, isEngaged: true });
+    if (isMarkingTool(shortcut)) {
+      this.#unheardOf = shortcut;
+      this.#setMode(this.#mode);
+    }
     if (shortcut !== "escape") this.focus.lend();
     return true;
   }
@@ -138,7 +143,13 @@ export class Overlay {
     this.#link.send({ type: "attend" });
   }
 
+  /** A new panel will never hear what the last one was told. */
+  meetPanel(): void {
+    this.#unheardOf = null;
+  }
+
   end(): void {
+    this.#unheardOf = null;
     this.#setMode({ ...this.#mode, tool: null, isPaused: false });
     this.#marks.show([]);
     this.host.end();
@@ -148,6 +159,9 @@ export class Overlay {
     switch (message.type) {
       case "mode":
         this.#setMode(message.mode);
+        break;
+      case "heard":
+        if (message.shortcut === this.#unheardOf) this.#unheardOf = null;
         break;
       case "shapes":
         if (message.shapes.length) this.host.mount();
@@ -200,8 +214,9 @@ export class Overlay {
     }
   }
 
-  #setMode(mode: Mode): void {
+  #setMode(asked: Mode): void {
     const before = this.#mode;
+    const mode = this.#unheardOf ? { ...asked, tool: this.#unheardOf, isEngaged: true } : asked;
     this.#switchTool(() => {
       this.#mode = mode;
       this.isPassing &&= mode.tool === before.tool;

@@ -78,7 +78,9 @@ export class Page {
       case "gesture":
         this.#active = side;
         side.isShowing = true;
-        return this.#tell(message);
+        this.#tell(message);
+        if (message.type === "shortcut") side.send({ type: "heard", shortcut: message.shortcut });
+        return;
       case "shifted":
         return this.#spot?.side.outer
           ? this.#hear({ type: "spot", box: this.#spot.box }, this.#spot.side)
