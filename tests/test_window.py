@@ -103,14 +103,28 @@ def test_an_alert_is_left_to_the_person(visit, agent):
     assert agent.call("annotate_screenshot").images
 
 
-def test_logins_marks_and_the_toolbars_place_survive_a_restart(start_agent, join, site, resources):
-    def toolbar_box():
-        return reviewer.box(reviewer.panel.get_by_role("toolbar"))
-
+def test_logins_and_marks_survive_a_restart(start_agent, join, site, resources):
     url = site.page(BUTTONS + LOGIN)
     reviewer = join(start_agent(), f"{url}?sign-in")
     sent = reviewer.pin("#save", "From before")
     reviewer.send()
+    resources.close()
+
+    agent = start_agent()
+    assert "> From before" in agent.call("annotate_wait").text
+    reviewer = join(agent, url)
+    expect(reviewer.page).to_have_title("session=1; lasting=2,3")
+    assert len(reviewer.page.context.pages) == 1
+    agent.call("annotate_open", url=sent["url"])
+    reviewer.sees_at(sent, reviewer.point("#save"))
+    assert reviewer.pin("#cancel")["id"] == sent["id"] + 1
+
+
+def test_the_toolbar_keeps_its_place_on_other_sites_and_after_a_restart(start_agent, join, site, resources):
+    def toolbar_box():
+        return reviewer.box(reviewer.panel.get_by_role("toolbar"))
+
+    reviewer = join(start_agent(), BUTTONS)
     x, y, _, _ = toolbar_box()
     moved, grip = pytest.approx((x - 300, y - 600), abs=1), reviewer.point(reviewer.button("Move"))
     reviewer.drag([grip, (grip[0] - 5, grip[1] - 5), (grip[0] - 300, grip[1] - 600)])
@@ -125,25 +139,14 @@ def test_logins_marks_and_the_toolbars_place_survive_a_restart(start_agent, join
     assert toolbar_box() == dot
     resources.close()
 
-    agent = start_agent()
-    assert "> From before" in agent.call("annotate_wait").text
-    reviewer = join(agent, url)
-    expect(reviewer.page).to_have_title("session=1; lasting=2,3")
-    assert (len(reviewer.page.context.pages), toolbar_box()) == (1, dot)
+    reviewer = join(start_agent(), BUTTONS)
+    assert toolbar_box() == dot
     reviewer.press("Expand")
     reviewer.until(lambda: toolbar_box()[:2] == moved)
-    agent.call("annotate_open", url=sent["url"])
-    reviewer.sees_at(sent, reviewer.point("#save"))
-    assert reviewer.pin("#cancel")["id"] == sent["id"] + 1
 
 
-def test_closing_the_window_keeps_logins_notes_and_downloads_whoever_does_it(
-    start_agent, join, site, tmp_path
-):
-    table = site.respond(b"a,b", headers={"Content-Type": "text/csv"})
-    url, agent = site.page(f"{BUTTONS}<a download='report.csv' href='{table}'>Get</a>{LOGIN}"), start_agent()
-    (preferences := agent.profile / "Default" / "Preferences").parent.mkdir(parents=True)
-    preferences.write_text(json.dumps({"download": {"default_directory": str(tmp_path)}}))
+def test_a_reviewer_who_closes_the_window_keeps_their_logins_and_last_words(start_agent, join, site):
+    url, agent = site.page(BUTTONS + LOGIN), start_agent()
     reviewer = join(agent, f"{url}?sign-in")
     waiting = agent.park()
     reviewer.begin_pin("#save", "Last words")
@@ -152,19 +155,25 @@ def test_closing_the_window_keeps_logins_notes_and_downloads_whoever_does_it(
     assert "window was closed" in waiting.result(10).text
     assert agent.field("note") == ["Last words"]
 
-    reviewer = join(agent, url)
-    expect(reviewer.page).to_have_title("session=1; lasting=2,3")
+    expect(join(agent, url).page).to_have_title("session=1; lasting=2,3")
+    assert "Nothing new was sent" in agent.call("annotate_wait", timeout_seconds=0).text
+
+
+def test_an_agent_that_closes_the_window_leaves_its_marks_and_downloads(start_agent, join, site, tmp_path):
+    table, agent = site.respond(b"a,b", headers={"Content-Type": "text/csv"}), start_agent()
+    (preferences := agent.profile / "Default" / "Preferences").parent.mkdir(parents=True)
+    preferences.write_text(json.dumps({"download": {"default_directory": str(tmp_path)}}))
+    reviewer = join(agent, f"{BUTTONS}<a download='report.csv' href='{table}'>Get</a>")
     reviewer.click("a")
     until((tmp_path / "report.csv").exists)
     mark = reviewer.pin("#save")
-    assert "Nothing new was sent" in agent.call("annotate_wait", timeout_seconds=0).text
     assert agent.browser_processes()
     agent.call("annotate_close")
     until(lambda: not agent.browser_processes())
-    assert (agent.field("note"), agent.marks[1]) == (["Last words", "Change this"], mark)
+    assert agent.marks == [mark]
     assert (tmp_path / "report.csv").read_text() == "a,b"
     assert "annotate_open" in agent.refused("annotate_screenshot")
-    assert "the review window is closed" in agent.call("annotate_screenshot", mark_id=2).text
+    assert "the review window is closed" in agent.call("annotate_screenshot", mark_id=mark["id"]).text
 
 
 def test_a_browser_that_is_slow_to_end_is_left_to_save_its_logins(start_agent, join, site, resources):
