@@ -163,12 +163,14 @@ def test_the_panel_tells_what_the_agent_is_doing(start_agent, join):
     (agent := start_agent()).call("annotate_wait")
     expect(reviewer.panel.get_by_role("alert")).to_have_count(0)
 
-    # That it has gone again matters less than an error.
+    # That it has gone again waits until what is showing has been read.
     (agent.folder / "store.json").write_text("{")
     expect(reviewer.alert("store.json was damaged")).to_be_visible()
     agent.process().kill()
     expect(reviewer.open_list().get_by_role("status")).to_contain_text("asleep")
     expect(reviewer.alert("store.json was damaged")).to_be_visible()
+    reviewer.press("Dismiss")
+    expect(reviewer.alert("The agent has stopped listening")).to_be_visible()
 
 
 def test_the_gap_between_two_waits_does_not_show_but_an_agent_that_stays_away_does(tmp_path, monkeypatch):

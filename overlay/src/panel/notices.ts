@@ -20,6 +20,7 @@ export const isBrief = ({ kind }: Notice): boolean => kind in MILLISECONDS;
 /** The one message beside the toolbar. */
 export class Notices {
   readonly current = signal<Notice | null>(null);
+  #waiting: Notice | null = null;
 
   show(notice: Notice): void {
     this.current.value = notice;
@@ -27,7 +28,14 @@ export class Notices {
       setTimeout(() => this.current.value === notice && this.dismiss(), MILLISECONDS[notice.kind]);
   }
 
+  /** For news that stays until it is read, and must not hide the answer to what the reviewer just did. */
+  showInTurn(notice: Notice): void {
+    if (this.current.value) this.#waiting = notice;
+    else this.show(notice);
+  }
+
   dismiss(kind = this.current.value?.kind): void {
-    if (this.current.value?.kind === kind) this.current.value = null;
+    if (this.#waiting?.kind === kind) this.#waiting = null;
+    if (this.current.value?.kind === kind) [this.current.value, this.#waiting] = [this.#waiting, null];
   }
 }

@@ -149,8 +149,8 @@ export class Review {
       if (isNew("preferences")) this.preferences.value = situation.preferences;
       if (isNew("batch_note") && !this.#isWritingBatchNote) this.batchNote.value = situation.batch_note;
       if (situation.agent !== "asleep") this.notices.dismiss("asleep");
-      else if (before && isNew("agent") && this.notices.current.value?.kind !== "error") {
-        this.notices.show({ kind: "asleep", text: `The agent has stopped listening. ${HOW_TO_WAKE}` });
+      else if (before && isNew("agent")) {
+        this.notices.showInTurn({ kind: "asleep", text: `The agent has stopped listening. ${HOW_TO_WAKE}` });
       }
     });
     this.#onUpdate(update);
