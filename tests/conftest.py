@@ -66,6 +66,8 @@ def agent(shared_window, request):
     # Loading a page is much of a test's time, so the last one stays where a visit will replace it.
     if "visit" not in request.fixturenames and shared_window.url != "about:blank":
         shared_window.page.goto("about:blank")
+    # Or it might fall asleep, and say so, in the middle of the test.
+    shared_window.agent.call("annotate_wait", timeout_seconds=0)
     yield shared_window.agent
     # An open note is saved as its page goes.
     has_tabs = len(shared_window.page.context.pages) > 1
@@ -74,6 +76,8 @@ def agent(shared_window, request):
     # A shell that took a batch would count as working for ten minutes.
     (shared_window.agent.folder / ".agents" / "shell.json").unlink(missing_ok=True)
     shared_window.agent.call("annotate_clear", status="all")
+    if shared_window.agent.store.get("status_line"):
+        shared_window.agent.call("annotate_reply", text="")
     if shared_window.agent.has_asked_for_access:
         shared_window.refuse_all()
 

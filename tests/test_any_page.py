@@ -164,6 +164,7 @@ def test_the_overlay_comes_back_when_a_framework_removes_it(visit):
     before = reviewer.panel
     reviewer.page.evaluate("document.documentElement.replaceChildren(document.head, document.body)")
     reviewer.until(before.is_detached)
+    expect(reviewer.button("Comment")).to_be_visible()
     assert first_id(reviewer.pin("#save")) == "save"
 
 

@@ -34,7 +34,7 @@ def test_hovering_a_mark_shows_its_note_and_outlines_its_element(visit):
 
 def test_a_click_on_a_mark_edits_it_whatever_is_in_hand(visit, agent):
     reviewer = visit(BUTTONS)
-    reviewer.look_of(reviewer.pin("#save", note := "Blue"))
+    reviewer.look_of(mark := reviewer.pin("#save", note := "Blue"))
     for tool in (None, "Comment", "Pencil", "Box", "Arrow"):
         reviewer.take(tool) if tool else reviewer.put_down()
         reviewer.click("#save")
@@ -43,6 +43,7 @@ def test_a_click_on_a_mark_edits_it_whatever_is_in_hand(visit, agent):
         expect(reviewer.note).to_have_count(0)
         note += more
         until(lambda note=note: agent.field("note") == [note])
+        agent.current(mark)  # The panel hears of the save before it hears of this.
 
 
 def test_changing_a_sent_marks_words_puts_it_back_to_send(visit, agent):
@@ -137,6 +138,7 @@ def test_clear_all_is_for_this_page_and_takes_two_presses(visit, agent):
     reviewer.mouse.down()
     reviewer.mouse.up()
     until(lambda: agent.marks == [elsewhere])
+    expect(reviewer.panel.get_by_role("status")).to_contain_text("Deleted")
     reviewer.keyboard.press("Control+Z")  # As with Caps Lock.
     until(lambda: agent.marks == [elsewhere, *here])
 

@@ -77,13 +77,13 @@ def test_link_joins_every_mark_picked_or_made_until_done(visit, agent):
 
 def test_members_share_one_text_whichever_is_edited(visit, agent):
     reviewer = visit(SPREAD)
-    for mark in gather(reviewer, "#a", "#b", words="x"):
+    for mark, words in zip(gather(reviewer, "#a", "#b", words="x"), ["xy", "xyy"], strict=True):
         reviewer.reopen(mark)
         reviewer.write("y")
         reviewer.keyboard.press("Enter")
         expect(reviewer.note).to_have_count(0)
-        reviewer.open_list()
-    until(lambda: agent.field("note") == ["xyy", "xyy"])
+        expect(reviewer.open_list()).to_contain_text(words)
+    assert agent.field("note") == ["xyy", "xyy"]
 
 
 def test_unlink_frees_one_member_and_a_group_of_one_is_none(visit, agent):

@@ -259,6 +259,7 @@ def test_another_file_system_of_fsspec(artist, tmp_path, monkeypatch):
 
 def test_other_calls_are_answered_while_pixels_are_worked_on(artist, folder):
     names = [folder.save(photograph((1600, 1000), seed), ".bmp") for seed in (1, 2)]
+    artist.call("annotate_list")  # The first loads its templates.
     comparing = artist.start("image_compare", before=names[0], after=names[1], threshold=0)
     answered = 0
     while not comparing.done():

@@ -40,8 +40,9 @@ def test_open_prints_each_batch_and_leaves_it_for_a_wait(tmp_path, display, play
             assert any(line == "> Bluer\n" for line in window.stdout)
             [mark] = json.loads(shell("wait", "--json").stdout)["marks"]
             assert (mark["note"], mark["shot"]) == ("Bluer", str(tmp_path / ".annotations/shots/1.png"))
-            status = reviewer.open_list("Sent").get_by_role("status")
+            status = reviewer.open_list().get_by_role("status")
             expect(status).to_contain_text("working")
+            reviewer.open_list("Sent")
             shell("resolve", "1", "--note", "Done in blue")
             expect(reviewer.open_list()).to_contain_text("Resolved Done in blue")
             expect(status).to_have_count(0)

@@ -2,11 +2,8 @@
 
 from contextlib import contextmanager
 
-_AFTER_WAITING_MESSAGES = """new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve();
-    port2.postMessage(0);
-})"""
+from annotate_mcp.cli.scripted import AFTER_WAITING_MESSAGES
+
 _HOLD = """() => {
     const usual = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data");
     window.held = [];
@@ -30,12 +27,14 @@ _HOLD = """() => {
 
 def let_hear(frame):
     """Returns once it has had the messages that were waiting."""
-    frame.evaluate(_AFTER_WAITING_MESSAGES)
+    frame.evaluate(AFTER_WAITING_MESSAGES)
 
 
 @contextmanager
 def held_from(panel):
     """As on a busy machine, the panel hears keys, and only afterwards what the page side has said."""
     panel.evaluate(_HOLD)
-    yield
-    panel.evaluate("deliver()")
+    try:
+        yield
+    finally:
+        panel.evaluate("deliver()")

@@ -89,7 +89,6 @@ class Reviewer:
         return self.panel.get_by_role("button", name=re.compile(f"^{name}"))
 
     def alert(self, words):
-        """There may be another, that the agent of an earlier test has stopped listening."""
         return self.panel.get_by_role("alert").filter(has_text=words)
 
     def box(self, target):
@@ -117,7 +116,9 @@ class Reviewer:
 
         def is_pointed_at():
             self.mouse.move(*self.point(control, **place), steps=2)
-            return control.evaluate("(control) => control.matches(`${control.localName}:hover`)")
+            return control.evaluate(
+                "(control) => control.matches(`${control.localName}:hover:not(:disabled)`)"
+            )
 
         until(is_pointed_at)
         self.mouse.down()
@@ -143,7 +144,7 @@ class Reviewer:
         self.keyboard.insert_text(words)
 
     def save(self, key="Enter"):
-        """Close the note box, and return the mark as stored once its look-up has ended and it has its number."""
+        """Close the note box, and return the mark as stored once it has its source, shot and number."""
         known = {mark["id"] for mark in self.agent.marks}
         self.let_panel_hear()
         self.keyboard.press(key)
@@ -153,6 +154,7 @@ class Reviewer:
             return new and all("styles" in mark["elements"][0] for mark in new) and new[0]
 
         mark = until(new_mark, 20)
+        until((self.agent.folder / "shots" / f"{mark['id']}.png").exists, 20)
         until(lambda: "+" not in self.shown())
         return mark
 
@@ -194,6 +196,7 @@ class Reviewer:
         self.let_panel_hear()
 
     def open_thread(self, mark):
+        self.agent.current(mark)  # A survey reaches the panel after what the agent last said.
         self.reopen(mark, self.reply)
 
     def number_of(self, mark):
@@ -242,6 +245,7 @@ class Reviewer:
     def send(self):
         """Send what is ticked, and return the batch's number."""
         known = self.agent.store.get("last_batch_id", 0)
+        let_hear(self.page)
         self.keyboard.press("Control+Enter")
         until(lambda: self.agent.store.get("last_batch_id", 0) > known)
         return known + 1

@@ -11,6 +11,11 @@ from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
 
 _RING_POINTS = 60
+AFTER_WAITING_MESSAGES = """new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve();
+    port2.postMessage(0);
+})"""
 
 
 async def play_reviewer(tab: Tab, picture: Path | None) -> None:
@@ -23,18 +28,18 @@ async def play_reviewer(tab: Tab, picture: Path | None) -> None:
         await page.keyboard.type(words)
 
     try:
-        await page.keyboard.press("Alt+C")
+        await _take(page, "Alt+C")
         await _click(page, page.get_by_test_id("revenue-change"))
         await write("Revenue went up, so this should be green")
         await page.keyboard.press("Enter")
 
-        await page.keyboard.press("Alt+P")
+        await _take(page, "Alt+P")
         late = page.get_by_role("row").filter(has_text="Overdue")
         await _ring(page, (await _box(late.first)).joined(await _box(late.last)))
         await write("Overdue orders should stand out")
         await page.keyboard.press("Enter")
 
-        await page.keyboard.press("Alt+C")
+        await _take(page, "Alt+C")
         await _click(page, page.get_by_role("row", name="#1045").get_by_role("button", name="Refund"))
         await write("Ask before refunding")
         if picture:
@@ -46,6 +51,12 @@ async def play_reviewer(tab: Tab, picture: Path | None) -> None:
         raise AnnotateError(
             "The scripted review was interrupted. Run it again, and keep the mouse off its window."
         ) from error
+
+
+async def _take(page: Page, key: str) -> None:
+    """The browser would put a script's next press ahead of the panel's word of the tool."""
+    await page.keyboard.press(key)
+    await page.evaluate(AFTER_WAITING_MESSAGES)
 
 
 async def _box(element: Locator) -> Box:
