@@ -65,3 +65,18 @@ function lendsOverflow(element: Element): boolean {
   const root = document.documentElement;
   return isPageItself(element) && (element === root || getComputedStyle(root).overflow === "visible");
 }
+
+/** For each, whether more than half of it escapes clipping, wherever on the page it is. */
+export function areMostlyDrawn(elements: Element[]): Promise<boolean[]> {
+  return new Promise((resolve) => {
+    const observer = new IntersectionObserver(
+      (entries) => {
+        observer.disconnect();
+        const shares = new Map(entries.map((entry) => [entry.target, entry.intersectionRatio]));
+        resolve(elements.map((element) => (shares.get(element) ?? 0) > 0.5));
+      },
+      { rootMargin: "10000px" },
+    );
+    for (const element of elements) observer.observe(element);
+  });
+}

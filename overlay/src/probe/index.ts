@@ -1,6 +1,6 @@
 // Runs in a page that the agent looks at or drives, and answers the server's questions about it.
 import { blockers, closerOf, isInTheWay } from "./blockers";
-import { unclippedPart } from "./clipping";
+import { areMostlyDrawn, unclippedPart } from "./clipping";
 import { contextOf, elements, summary } from "./elements";
 import { beginTyping, options, submit } from "./fields";
 import { frameView } from "./frames";
@@ -37,6 +37,7 @@ export function create() {
     summaryById: (_: Element[], id: number, mustBeVisible: boolean) =>
       summaryOf([ids.element(id) ?? []].flat().filter((element) => !mustBeVisible || isVisible(element))),
     paintedBoxes,
+    areMostlyDrawn,
     texts: (matches: Element[]) => matches.map(wholeText),
     attributes: (matches: Element[], names: string[]) => matches.map((each) => attributesOf(each, names)),
     details: ofFirst(details),

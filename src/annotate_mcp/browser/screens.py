@@ -1,39 +1,28 @@
 """Holds screen specs against the live page, in the agent's browser."""
 
-import asyncio
-from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
 from urllib.parse import urlsplit
 
-import anyio
-from playwright.async_api import ElementHandle, Error, Frame
-
 from annotate_mcp import urls
+from annotate_mcp.browser.controls import LiveControls
 from annotate_mcp.browser.driving import aria
 from annotate_mcp.browser.driving.browser import AgentBrowser
 from annotate_mcp.browser.driving.markings import PageAnnotation
 from annotate_mcp.browser.driving.page import LivePage
-from annotate_mcp.browser.driving.probe import Unanswered
 from annotate_mcp.browser.driving.screenshots import Screenshot, screenshot
 from annotate_mcp.browser.settling import settle
 from annotate_mcp.errors import AnnotateError
 from annotate_mcp.geometry import Box
-from annotate_mcp.screens import stored, surveys
+from annotate_mcp.screens import surveys
 from annotate_mcp.screens.drafting import Draft
 from annotate_mcp.screens.drift import detect
 from annotate_mcp.screens.files import SpecFile, naming
 from annotate_mcp.screens.report import Proposal
-from annotate_mcp.screens.snapshot import Key, Node, Snapshot
+from annotate_mcp.screens.snapshot import Key, Snapshot
 from annotate_mcp.screens.spec import Screen, Spec
 from annotate_mcp.screens.surveys import Survey
 
 _STATUS = "performance.getEntriesByType('navigation')[0]?.responseStatus >= 400"
-# Whether most of it is drawn: a snapshot also has what a collapsed menu or a scroller cuts off.
-_SHOWS = """(element) => new Promise((resolve) => new IntersectionObserver(([seen], observer) => {
-    observer.disconnect();
-    resolve(seen.intersectionRatio > 0.5);
-}, { rootMargin: '10000px' }).observe(element))"""
 _TALLEST_PICTURE = 8000
 
 
@@ -47,8 +36,9 @@ async def draft(
             made = Draft.of(screen_id, title, Snapshot(await aria.snapshot(page, boxes=True)))
             route = urls.route(page.passwords.hidden_in(page.tab.url))
             route = urlsplit(route)._replace(scheme="", netloc="").geturl().lstrip("/")
-            text = made.text(f"/{route}", await _attributes(page, made.snapshot, made.controls))
-            return made, text, await _numbered_picture(page, made)
+            controls = await LiveControls.of(page, made.snapshot, made.controls)
+            text = made.text(f"/{route}", await controls.attributes())
+            return made, text, await _numbered_picture(page, made, await controls.drawn())
 
 
 async def lint(
@@ -109,7 +99,8 @@ async def _survey(browser: AgentBrowser, spec: Spec, screen: Screen, url: str | 
             live = Snapshot(await aria.snapshot(page, boxes=True))
             findings = list(detect(screen, live, spec.snapshot_of(screen)))
             keys = [*(each.key for each in screen.overlays), *(each.suggestion for each in findings)]
-            attributes = await _attributes(page, live, filter(None, keys))
+            controls = await LiveControls.of(page, live, filter(None, keys))
+            attributes = await controls.attributes()
     survey = Survey(
         screen, live, [surveys.confirmed(each, spec, attributes) for each in findings], attributes
     )
@@ -120,45 +111,14 @@ async def _survey(browser: AgentBrowser, spec: Spec, screen: Screen, url: str | 
     return survey
 
 
-async def _attributes(page: LivePage, snapshot: Snapshot, keys: Iterable[Key]) -> stored.Attributes:
-    """Asked for all at once, because a screen may have hundreds of controls."""
-    refs = {key: nodes[0].ref for key in keys if len(nodes := snapshot.find(key)) == 1 and nodes[0].ref}
-    by_frame: defaultdict[Frame | None, dict[Key, ElementHandle]] = defaultdict(dict)
-
-    async def take_hold(key: Key) -> None:
-        if element := await page.by_ref(refs[key]):
-            by_frame[await element.owner_frame()][key] = element
-
-    await asyncio.gather(*map(take_hold, refs))
-    found: dict[Key, dict[str, str | None]] = {}
-    async for pane in page.panes():
-        if held := by_frame[pane.frame]:
-            answers = await pane.ask(
-                list[dict[str, str | None]], "attributes", stored.ATTRIBUTES, about=[*held.values()]
-            )
-            found |= zip(held, answers, strict=False)
-    if found.keys() != refs.keys():
-        raise Unanswered
-    return {key: {name: value for name, value in found[key].items() if value is not None} for key in refs}
-
-
-async def _numbered_picture(page: LivePage, made: Draft) -> Screenshot:
+async def _numbered_picture(page: LivePage, made: Draft, drawn: set[Key]) -> Screenshot:
     viewport = await page.top.ask(Box, "scrolled")
     width, height, _ = await page.top.ask(tuple[float, float, float], "extent")
     is_whole = height <= _TALLEST_PICTURE
     shown = Box.between(0, 0, width, height) if is_whole else viewport
-    badges = {}
-
-    async def add_badge(number: int, node: Node) -> None:
+    badges = []
+    for number, (key, node) in enumerate(made.controls.items(), 1):
         box = node.box and node.box.moved(viewport.x, viewport.y).overlap(shown).moved(-shown.x, -shown.y)
-        with suppress(Error):
-            element = await page.by_ref(node.ref)
-            if box and min(box.width, box.height) > 1 and element and await element.evaluate(_SHOWS):
-                badges[number] = PageAnnotation(type="numberedBadge", bbox=box, number=number, intent="info")
-
-    async with anyio.create_task_group() as tasks:
-        for number, node in enumerate(made.controls.values(), 1):
-            tasks.start_soon(add_badge, number, node)
-    return await screenshot(
-        page, full_page=is_whole, annotations=[badges[number] for number in sorted(badges)]
-    )
+        if box and min(box.width, box.height) > 1 and key in drawn:
+            badges.append(PageAnnotation(type="numberedBadge", bbox=box, number=number, intent="info"))
+    return await screenshot(page, full_page=is_whole, annotations=badges)
