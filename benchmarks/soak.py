@@ -49,6 +49,7 @@ def staying(reviewer, site, batch):
         reviewer.agent.call("annotate_open", url=site.url("/production/tables.html"))
     hand_over(reviewer, [pin(reviewer, place) for place in PLACES])
     reviewer.agent.call("annotate_clear")
+    reviewer.until(lambda: not reviewer.shown())  # Or the next click would be on a mark.
 
 
 DAYS = [("A navigation for each mark", wandering), ("One document", staying)]
