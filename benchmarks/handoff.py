@@ -14,7 +14,6 @@ import httpx2
 from benchmarks import peers
 from benchmarks.rig import heading, reviewing, row, scratch_folder, timed
 from tests.harness.site import serving
-from tests.harness.waiting import until
 
 ROUNDS = 7
 SIZES = (5, 50)
@@ -38,7 +37,6 @@ JOBS = {
 def ours(reviewer, count, time_of):
     agent = reviewer.agent
     ids = [reviewer.pin(f"#b{number}", "Make it bluer")["id"] for number in range(count)]
-    until((agent.folder / "shots" / f"{ids[-1]}.png").exists)
     waiting = agent.park()
     reviewer.keyboard.down("Control")
 

@@ -43,8 +43,7 @@ def mark_five(reviewer, boxes, leave_last_open):
             reviewer.mouse.click(x + width / 2, y + height / 2)
         reviewer.write(NOTE)
         if index < 4 or not leave_last_open:
-            shot = reviewer.agent.folder / "shots" / f"{reviewer.save()['id']}.png"
-            until(shot.exists)
+            reviewer.save()
     # A person takes at least this long to type a word, or to find the keys.
     time.sleep(0.5)
 

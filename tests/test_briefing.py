@@ -7,6 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.harness.pixels import ACCENT, extent, is_near
+from tests.harness.waiting import until
 from tests.samples import BUTTONS, PRODUCTS, table
 
 BLUE = (0, 0, 255)
@@ -151,8 +152,10 @@ def test_a_crop_has_context_ink_and_a_number_but_no_toolbar(visit, start_agent, 
 
 def test_a_crop_shows_what_the_reviewer_saw_even_after_the_page_has_gone(visit, agent):
     reviewer = visit("""<div id="tile" style="width:120px;height:60px;background:blue">""")
-    mark = reviewer.pin("#tile")
-    agent.call("annotate_screenshot", mark_id=mark["id"], view="marked")
+    reviewer.begin_pin("#tile", "Change this")
+    reviewer.keyboard.press("Enter")
+    [mark] = until(lambda: agent.marks)  # Its shot may still be on the way.
+    assert agent.call("annotate_screenshot", mark_id=mark["id"], view="marked").images
     visit(BUTTONS).take("Comment")
     reviewer.send()
     assert extent(agent.call("annotate_wait").pictures[0], BLUE)

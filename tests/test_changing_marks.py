@@ -91,7 +91,6 @@ def test_a_deletion_can_be_undone(visit, agent, deletion, undo):
     reviewer = visit(BUTTONS)
     mark = reviewer.pin("#save")
     shot = agent.folder / "shots" / f"{mark['id']}.png"
-    until(shot.exists)
     picture = shot.read_bytes()
     if deletion == "eraser":
         reviewer.take("Erase")

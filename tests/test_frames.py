@@ -85,7 +85,6 @@ def test_a_frames_ink_is_in_no_picture(visit, agent, site):
     assert drawing["elements"][0]["id"] == "cancel"
     marks = [drawing, reviewer.pin("#outside", across=0.1), reviewer.pin(inside(reviewer, "#save"))]
     for mark in marks:
-        agent.call("annotate_screenshot", mark_id=mark["id"], view="marked")
         with Image.open(agent.folder / "shots" / f"{mark['id']}.clean.png") as clean:
             assert extent(clean, ACCENT) is None
 

@@ -28,7 +28,7 @@ export class Notices {
       setTimeout(() => this.current.value === notice && this.dismiss(), MILLISECONDS[notice.kind]);
   }
 
-  /** For news that stays until it is read, and must not hide the answer to what the reviewer just did. */
+  /** For news that is not brief. It must not hide the answer to what the reviewer just did. */
   showInTurn(notice: Notice): void {
     if (this.current.value) this.#waiting = notice;
     else this.show(notice);
