@@ -155,8 +155,11 @@ def test_a_reviewer_who_closes_the_window_keeps_their_logins_and_last_words(star
     assert "window was closed" in waiting.result(10).text
     assert agent.field("note") == ["Last words"]
 
-    expect(join(agent, url).page).to_have_title("session=1; lasting=2,3")
+    reviewer = join(agent, url)
+    expect(reviewer.page).to_have_title("session=1; lasting=2,3")
+    reviewer.pin("#save")
     assert "Nothing new was sent" in agent.call("annotate_wait", timeout_seconds=0).text
+    assert agent.field("note") == ["Last words", "Change this"]
 
 
 def test_an_agent_that_closes_the_window_leaves_its_marks_and_downloads(start_agent, join, site, tmp_path):
